@@ -1,0 +1,1 @@
+"""Renders dice, trains the two networks and exports them: `python -m models.training`."""

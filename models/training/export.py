@@ -1,0 +1,61 @@
+"""Trained networks to ONNX files with 8-bit convolutions, their settings inside."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import onnx
+import torch
+from onnxruntime import quantization
+from torch import nn
+
+from .render.chance import Array
+
+
+class _Calibration(quantization.CalibrationDataReader):
+    def __init__(self, batches: list[Array]) -> None:
+        self._feeds = iter({"pictures": batch} for batch in batches)
+
+    def get_next(self) -> dict[str, Array] | None:
+        return next(self._feeds, None)
+
+
+def export(
+    network: nn.Module,
+    path: Path,
+    outputs: list[str],
+    examples: list[Array],
+    settings: Mapping[str, object],
+    any_size: bool,
+) -> None:
+    free = {0: "count", 1: "height", 2: "width"} if any_size else {0: "count"}
+    with tempfile.TemporaryDirectory() as folder:
+        exact = Path(folder, "exact.onnx")
+        torch.onnx.export(
+            network,
+            (torch.from_numpy(examples[0]),),
+            exact,
+            input_names=["pictures"],
+            output_names=outputs,
+            dynamic_axes={"pictures": free},
+            opset_version=17,
+            dynamo=False,
+        )
+        # The heads stay in floating point, for finely graded scores.
+        heads = [node.name for node in onnx.load(exact).graph.node if "head" in node.name]
+        quantization.quantize_static(
+            exact,
+            path,
+            _Calibration(examples),
+            quant_format=quantization.QuantFormat.QOperator,
+            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+            nodes_to_exclude=heads,
+            activation_type=quantization.QuantType.QUInt8,
+            per_channel=True,
+            reduce_range=True,  # full 8-bit weights overflow on x86 without VNNI
+            extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
+        )
+    model = onnx.load(path)
+    onnx.helper.set_model_props(model, {key: json.dumps(item) for key, item in settings.items()})
+    onnx.save(model, path)

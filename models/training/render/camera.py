@@ -1,0 +1,99 @@
+"""A pinhole camera above the table, and the lights of the room."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .chance import Array, Chance
+from .shading import LIGHT
+from .solids import spin
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Looks at the origin, which lands on `centre`, where a half die width is `zoom` pixels."""
+
+    width: int
+    height: int
+    zoom: float
+    centre: tuple[float, float]
+    elevation: float = math.pi / 2
+    distance: float = 40
+    roll: float = 0
+    stretch: float = 1
+
+    @cached_property
+    def position(self) -> Array:
+        return self.distance * np.array([0, -math.cos(self.elevation), math.sin(self.elevation)])
+
+    @cached_property
+    def axes(self) -> Array:
+        """Rows: the picture's right, its down, and the way the camera looks."""
+        cos, sin = math.cos(self.elevation), math.sin(self.elevation)
+        axes: Array = spin(self.roll) @ np.array([[1, 0, 0], [0, -sin, -cos], [0, cos, -sin]])
+        return axes
+
+    @cached_property
+    def matrix(self) -> Array:
+        focal, wide = self.zoom * self.distance, math.sqrt(self.stretch)
+        lens = [[focal * wide, 0, self.centre[0]], [0, focal / wide, self.centre[1]], [0, 0, 1]]
+        matrix: Array = np.array(lens) @ self.axes
+        return matrix
+
+    @cached_property
+    def rays(self) -> Array:
+        return np.linalg.inv(self.matrix)
+
+    def project(self, points: Array) -> Array:
+        seen = (points - self.position) @ self.matrix.T
+        pixels: Array = seen[..., :2] / seen[..., 2:]
+        return pixels
+
+    def table_point(self, x: float, y: float) -> tuple[float, float]:
+        ray = self.rays @ (x, y, 1)
+        spot = self.position + ray * self.position[2] / max(-ray[2], 0.15)
+        return float(spot[0]), float(spot[1])
+
+    def framing(self, box: Array, size: float) -> "Camera":
+        """This view, zoomed and shifted so that a box is `size` pixels long, in the middle."""
+        factor = size / max(box[2:])
+        x, y = (np.array(self.centre) - box[:2]) * factor + (self.width / 2, self.height / 2)
+        return replace(self, zoom=self.zoom * factor, centre=(x, y))
+
+
+def random_camera(chance: Chance, width: int, height: int, zoom: float) -> Camera:
+    degrees = chance.uniform(*chance.weighted({(68, 90): 42, (45, 68): 33, (27, 45): 25}))
+    # From above, perspective shows side faces in any direction. From lower down, only "up is up"
+    # tells the top face from a side.
+    any_way_up = degrees > 64 or (degrees > 54 and chance.odds(0.35))
+    roll = chance.angle() if any_way_up else chance.gauss(0, 0.12 + 0.007 * (degrees - 27))
+    return Camera(
+        width,
+        height,
+        zoom,
+        centre=(width / 2, height / 2),
+        elevation=math.radians(degrees),
+        distance=max(chance.scale(9, 70), 1.6 * max(width, height) / zoom),
+        roll=roll,
+        stretch=chance.scale(0.55, 1.8) if chance.odds(0.15) else 1,
+    )
+
+
+def random_lights(chance: Chance, camera: Camera) -> Array:
+    """Ambient light, then one or two lamps; together they light the bare table to about 1."""
+    lights = np.zeros(chance.choice([2, 2, 3]), LIGHT)
+    lights[0] = (0, 0, 1), np.full(3, chance.scale(0.07, 2)), 0
+    for lamp in lights[1:]:
+        height, side = math.radians(chance.uniform(18, 88)), chance.angle()
+        placing = chance.weighted({"anywhere": 80, "glare": 12, "flash": 8})
+        if placing != "anywhere":
+            height = camera.elevation + chance.gauss(0, 0.2)
+            side = math.pi / 2 * (1 if placing == "glare" else -1) + chance.gauss(0, 0.2)
+        height = max(height, 0.3)
+        lamp["towards"] = spin(side) @ (math.cos(height), 0, math.sin(height))
+        tint = chance.hsv(saturation=(0, 0.6 if chance.odds(0.12) else 0.12), value=(1, 1))
+        lamp["colour"], lamp["size"] = tint * chance.scale(0.3, 1.5), chance.scale(0.015, 0.4)
+    lights["colour"] /= (lights["colour"].max(axis=1) * lights["towards"][:, 2] ** 0.7).sum()
+    return lights

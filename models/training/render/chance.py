@@ -1,0 +1,71 @@
+"""Seeded random choices, in the words that the renderer needs."""
+
+import colorsys
+import math
+import random
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+T = TypeVar("T")
+
+
+def linear(red: float, green: float, blue: float) -> Array:
+    """The renderer's colour for an sRGB one given from 0 to 1."""
+    return np.array([blue, green, red], np.float32) ** 2.2
+
+
+class Chance(random.Random):
+    """Seed it with a string such as "train/7/crops/12", so that uses never share a stream."""
+
+    def odds(self, probability: float) -> bool:
+        return self.random() < probability
+
+    def scale(self, low: float, high: float) -> float:
+        """Uniform in the logarithm, for sizes and strengths."""
+        return math.exp(self.uniform(math.log(low), math.log(high)))
+
+    def around(self, reach: float) -> float:
+        return self.uniform(-reach, reach)
+
+    def angle(self) -> float:
+        return self.uniform(0, math.tau)
+
+    def weighted(self, weights: dict[T, float]) -> T:
+        return self.choices(list(weights), list(weights.values()))[0]
+
+    def arrays(self) -> np.random.Generator:
+        return np.random.default_rng(self.getrandbits(64))
+
+    def hsv(
+        self,
+        hue: tuple[float, float] = (0, 1),
+        saturation: tuple[float, float] = (0, 1),
+        value: tuple[float, float] = (0.08, 1),
+    ) -> Array:
+        picked = self.uniform(*hue) % 1, self.uniform(*saturation), self.uniform(*value)
+        return linear(*colorsys.hsv_to_rgb(*picked))
+
+    def white(self) -> Array:
+        return self.hsv((0.05, 0.18) if self.odds(0.7) else (0, 1), (0, 0.2), (0.78, 0.98))
+
+    def black(self) -> Array:
+        return self.hsv(saturation=(0, 0.4), value=(0.03, 0.22))
+
+    def red(self) -> Array:
+        return self.hsv((-0.03, 0.03), (0.65, 1), (0.5, 0.95))
+
+    def wood(self) -> Array:
+        return self.hsv((0.03, 0.12), (0.2, 0.8), (0.3, 0.95))
+
+    def metal(self) -> Array:
+        return self.hsv((0.08, 0.15), (0.35, 0.75) if self.odds(0.65) else (0, 0.1), (0.55, 0.95))
+
+    def skin(self) -> Array:
+        value = self.uniform(0.3, 0.97)
+        return self.hsv((0.02, 0.08), (0.55 - 0.35 * value, 0.75 - 0.35 * value), (value, value))
+
+    def any_colour(self) -> Array:
+        return self.choice([self.white, self.black, self.hsv, self.hsv, self.hsv])()

@@ -1,0 +1,181 @@
+"""Pip dice, in every make that people bring to a table."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .chance import Array, Chance
+from .decals import lettering
+from .solids import TOP, Solid, Vector, block, set_pips
+
+MATERIALS = {
+    "white": 33.0,
+    "coloured": 24.0,
+    "black": 5.0,
+    "translucent": 13.0,
+    "casino": 3.0,
+    "pearly": 9.0,
+    "speckled": 2.0,
+    "wooden": 7.0,
+    "metal": 2.0,
+    "unpainted": 2.0,
+}
+
+
+@dataclass(frozen=True)
+class Make:
+    """What the dice of one set share: a blank, and the pips of each value."""
+
+    blank: Solid
+    pips: dict[int, list[Vector]]
+    colours: dict[int, Array]
+
+    def die(self, chance: Chance, value: int) -> Solid:
+        die = self.blank.copy()
+        first = chance.choice([side for side in range(1, 7) if side not in (value, 7 - value)])
+        second = chance.choice(list({1, 2, 3, 4, 5, 6} - {value, 7 - value, first, 7 - first}))
+        for face, shown in enumerate([first, 7 - first, second, 7 - second, value, 7 - value]):
+            pips = self.pips[shown]
+            if face != TOP and chance.odds(0.5):
+                pips = [(-v, u, radius) for u, v, radius in pips]
+            set_pips(die, face, pips, self.colours[shown])
+        die["value"] = value
+        return die
+
+
+def random_make(chance: Chance, material: str | None = None, asian: bool | None = None) -> Make:
+    material = material or chance.weighted(MATERIALS)
+    blank = _blank(chance, material)
+    paint = _pip_colour(chance, blank["body"], material)
+    colours = dict.fromkeys(range(1, 7), paint)
+    if asian is None:
+        asian = chance.odds(0.3 if material == "white" else 0.08)
+    if material in ("white", "wooden") and (asian or chance.odds(0.15)):
+        colours[1] = chance.red()
+        for value in chance.choice([[4], [4], [], [6], [3, 5]]):
+            colours[value] = colours[1]
+    elif material == "white" and chance.odds(0.08):
+        colours = {value: chance.hsv(saturation=(0.6, 1), value=(0.3, 0.8)) for value in colours}
+    if chance.odds(0.04):
+        blank["decal"] = lettering(chance, small=True) * chance.uniform(0.3, 0.9)
+        blank["decal_faces"] = chance.choice([63, 1 << TOP])
+        blank["decal_colour"] = chance.choice([paint, chance.metal()])
+    return Make(blank, pip_layouts(chance, _flat_reach(blank), asian), colours)
+
+
+def pip_layouts(chance: Chance, reach: float, asian: bool) -> dict[int, list[Vector]]:
+    """Every value's pips, within `reach` of the face's middle."""
+    r = chance.triangular(0.105, 0.27, 0.19)
+    widest = min(0.66, 0.92 - r, (reach - 0.6 * r) / math.sqrt(2))
+    d = chance.uniform(min(max(0.33, 1.45 * r), widest), widest)
+    r = min(r, d / 1.42)
+    square = [(-d, -d), (-d, d), (d, -d), (d, d)]
+    slant = chance.choice([-1, 1]) * d
+
+    pair = max(chance.uniform(0.75, 1.15) * d, 1.2 * r)
+    two = [(-pair, 0), (pair, 0)]
+    if not chance.odds(0.6 if asian else 0.22):
+        near = chance.choice([1, 1, chance.uniform(0.7, 1)])
+        two = [(-d * near, -slant * near), (d * near, slant * near)]
+    row = min(max(d * 1.15, 2.15 * r), 0.95 - r)
+    three = chance.weighted({"diagonal": 90, "row": 6, "triangle": 4})
+    threes = {
+        "diagonal": [(-d, -slant), (0, 0), (d, slant)],
+        "row": [(-row, 0), (0, 0), (row, 0)],
+        "triangle": _circle(3, max(d, 1.4 * r)),
+    }
+    rows = min(max(d * chance.uniform(0.95, 1.2), 2 * r), widest * 1.12)
+    six_r = min(r, rows / 1.96)
+    columns = max(d * chance.choice([1, chance.uniform(0.65, 1)]), 1.15 * six_r)
+    six = [(x, y) for x in (-columns, columns) for y in (-rows, 0, rows)]
+    if chance.odds(0.02):
+        six = _circle(6, min(max(1.3 * d, 2.3 * six_r), 0.95 - six_r))
+
+    def sized(spots: list[tuple[float, float]], radius: float) -> list[Vector]:
+        return [(u + chance.around(0.012), v + chance.around(0.012), radius) for u, v in spots]
+
+    big_one = asian or chance.odds(0.12)
+    plump = min(r * chance.uniform(1, 1.3), 0.9 * d) if asian else r
+    return {
+        1: sized([(0, 0)], chance.uniform(1.2 * r, 0.52) if big_one else r),
+        2: sized(two, min(plump, 0.9 * pair)),
+        3: sized(threes[three], r),
+        4: sized(square, plump),
+        5: sized([*square, (0, 0)], r),
+        6: sized(six, six_r),
+    }
+
+
+def _circle(count: int, radius: float) -> list[tuple[float, float]]:
+    turns = [math.tau * step / count for step in range(count)]
+    return [(radius * math.cos(turn), radius * math.sin(turn)) for turn in turns]
+
+
+def _flat_reach(blank: Solid) -> float:
+    """How far a face stays flat along its diagonal."""
+    trimmed = math.sqrt(float(blank["ball"]) ** 2 - 1)
+    return min(trimmed, (1 - 0.6 * float(blank["edge"])) * math.sqrt(2))
+
+
+def _blank(chance: Chance, material: str) -> Solid:
+    bodies = {
+        "white": chance.white,
+        "black": chance.black,
+        "wooden": chance.wood,
+        "metal": chance.metal,
+        "unpainted": chance.choice([chance.wood, chance.white, chance.metal]),
+    }
+    if material in bodies:
+        body = bodies[material]()
+    else:
+        body = chance.red() if chance.odds(0.3) else chance.hsv((0, 1), (0.25, 1), (0.3, 1))
+    sharp = material == "casino"
+    blank = block(chance, (1, 1, 1), body, 0.02 if sharp else chance.scale(0.05, 0.42))
+    if not sharp and chance.odds(0.58):
+        blank["ball"] = chance.triangular(1.3, 1.62, 1.41)
+        blank["edge"] = blank["corner"] = min(blank["edge"], chance.uniform(0.03, 0.25))
+    blank["pillow"] = chance.uniform(0, 0.1)
+    blank["pip_depth"] = 0 if sharp else chance.uniform(0.1, 1.2)
+    blank["pip_gloss"] = chance.scale(0.05, 1.8)
+    blank["pip_fill"] = chance.uniform(0.72, 1) if chance.odds(0.25) else 1
+    blank["pip_wear"] = chance.uniform(0.1, 0.7) if chance.odds(0.12) else 0
+    if chance.odds(0.35 if sharp else 0.02):
+        blank["pip_ring"] = chance.choice([0.1, 0.55, 0.65])
+    if material in ("translucent", "casino"):
+        blank["clarity"], blank["gloss"] = chance.uniform(0.35, 1), chance.uniform(0.4, 1.4)
+    elif material == "unpainted":
+        blank["pip_depth"] = chance.uniform(0.9, 1.5)
+    _add_veins(chance, blank, material)
+    return blank
+
+
+def _add_veins(chance: Chance, blank: Solid, material: str) -> None:
+    body = blank["body"]
+    if material == "pearly":
+        sheen = chance.choice([body * 0.25, body * 0.55 + 0.3, chance.hsv()])
+        veins = sheen, chance.uniform(0.4, 1), [chance.scale(0.6, 3.5) for _ in range(3)]
+        blank["vein_bands"] = chance.choice([0, chance.uniform(6, 22)])
+    elif material == "speckled":
+        veins = chance.any_colour(), chance.uniform(0.3, 0.8), [chance.uniform(7, 16)] * 3
+    elif material == "wooden":
+        veins = body * 0.45, chance.uniform(0.2, 1), chance.sample([0.25, 1.5, 4], 3)
+        blank["vein_bands"], blank["gloss"] = chance.uniform(10, 40), chance.scale(0.02, 0.4)
+    elif chance.odds(0.25):  # grime
+        veins = body * 0.6, chance.uniform(0.05, 0.5), [chance.scale(1, 8)] * 3
+    else:
+        return
+    blank["vein"], blank["vein_share"], blank["vein_scale"] = veins
+
+
+def _pip_colour(chance: Chance, body: Array, material: str) -> Array:
+    if material == "unpainted":
+        return body * chance.uniform(0.35, 0.8)
+    weights = {chance.black: 40.0, chance.white: 40.0, chance.metal: 10.0, chance.hsv: 10.0}
+    weights[chance.red] = 4
+    if material in ("translucent", "casino"):
+        weights[chance.black] = 4
+    while True:
+        paint = chance.weighted(weights)()
+        if np.linalg.norm(paint ** (1 / 2.2) - body ** (1 / 2.2)) > 0.45:
+            return paint

@@ -1,0 +1,167 @@
+"""Things arranged on a table, photographed, with the truth about each die."""
+
+import math
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from . import clutter, lens, surfaces
+from .camera import Camera, random_lights
+from .chance import Array, Chance
+from .dice import Make
+from .raytrace import trace
+from .solids import TOP, Solid, block, compiled, distance, outline, place, tip
+from .vectors import local_point, vector
+
+FACE_POINTS = np.array(
+    [(u, v, 1) for u in np.linspace(-0.68, 0.68, 5) for v in np.linspace(-0.68, 0.68, 5)]
+)
+TILTED_FROM = math.radians(17)
+
+
+@dataclass(frozen=True)
+class Truth:
+    """One die, in the picture's pixels."""
+
+    value: int
+    box: Array  # centre x, centre y, width, height; hidden parts included
+    pips: Array  # x, y of each pip on top
+    top_seen: float  # share of the top face that nothing hides
+    tilted: bool
+    up: Array  # the top face's normal, rightwards and downwards in the picture
+
+
+@dataclass(frozen=True)
+class Shot:
+    picture: Array
+    dice: list[Truth]
+
+
+def box_of(solids: list[Solid], camera: Camera) -> Array:
+    points = camera.project(np.concatenate([outline(solid) for solid in solids]))
+    low, high = points.min(axis=0), points.max(axis=0)
+    return np.concatenate([(low + high) / 2, high - low])
+
+
+def _overlap(first: Solid, second: Solid) -> bool:
+    reach = np.linalg.norm(first["half"]) + np.linalg.norm(second["half"])
+    if np.linalg.norm(first["centre"] - second["centre"]) > reach:
+        return False
+    return _pierces(first, second) or _pierces(second, first)
+
+
+@compiled
+def _pierces(first: Solid, second: Solid) -> bool:
+    points = outline(first)
+    for index in range(len(points)):
+        if distance(second, *local_point(second, vector(points[index]))) < -0.01:
+            return True
+    return False
+
+
+@dataclass
+class Scene:
+    chance: Chance
+    solids: list[Solid] = field(default_factory=list)
+
+    def add(self, group: list[Solid], x: float, y: float, angle: float | None = None) -> bool:
+        """Puts a group down, unless something is in the way."""
+        place(group, x, y, self.chance.angle() if angle is None else angle)
+        if self._blocked(group):
+            return False
+        self.solids += group
+        return True
+
+    def add_beside(self, group: list[Solid], other: Solid, gap: float = 0) -> None:
+        """Slides a group outwards from another solid until it only touches, and `gap` further."""
+        chance = self.chance
+        way, angle = chance.angle(), chance.angle()
+        if chance.odds(0.45):  # face to face, as dice lie when pushed together
+            angle = math.atan2(other["axes"][1, 0], other["axes"][0, 0])
+            way = angle + chance.randrange(4) * math.pi / 2 + chance.gauss(0, 0.15)
+        x, y = math.cos(way), math.sin(way)
+        start = float(other["half"][:2].min()) + 0.85
+        place(group, other["centre"][0] + start * x, other["centre"][1] + start * y, angle)
+        step = 0.05
+        while self._blocked(group):
+            place(group, step * x, step * y, 0)
+            step *= 1.3
+        place(group, gap * x, gap * y, 0)
+        if not self._blocked(group):
+            self.solids += group
+
+    def add_leaning(self, make: Make, value: int, x: float, y: float) -> None:
+        """A cocked die, and the rim, coaster or other die that holds it up."""
+        chance = self.chance
+        die, way = make.die(chance, value), chance.angle()
+        lean = math.radians(chance.uniform(20, 45))
+        place([die], 0, 0, chance.choice([chance.gauss(0, 0.12), chance.angle()]))
+        tip(die, lean, chance.choice([0, math.pi, math.pi]))
+        prop = make.die(chance, chance.randint(1, 6))
+        if chance.odds(0.65):
+            half = chance.uniform(0.5, 4), chance.uniform(2, 7), chance.uniform(0.2, 1.2)
+            prop = block(chance, half, chance.any_colour(), chance.uniform(0.05, 0.4))
+        place([prop], float(prop["half"][0]) + 0.2, chance.around(0.5), 0)
+        while _overlap(prop, die):
+            place([prop], 0.06, 0, 0)
+        self.add([die, prop], x, y, way)
+
+    def cover(self, die: Solid, camera: Camera) -> None:
+        """Holds fingers or a card between the camera and a part of a die's top face."""
+        chance = self.chance
+        group = clutter.fingers(chance, height=2)
+        if chance.odds(0.35):
+            group = [block(chance, (3, chance.uniform(0.5, 3), 0.06), chance.any_colour())]
+            group[0]["centre"] = 3, 0, 2.2
+        place(group, chance.uniform(-0.7, 0.5), chance.around(0.7), 0)
+        shift = (group[0]["centre"][2] - 2) / math.tan(camera.elevation)
+        place(group, die["centre"][0], die["centre"][1] - shift, chance.angle())
+        self.solids += group
+
+    def _blocked(self, group: list[Solid]) -> bool:
+        return any(_overlap(new, old) for new in group for old in self.solids)
+
+    def photograph(self, camera: Camera, surface: Array, shrink: float = 1) -> Shot:
+        """Renders under random light, then divides the size by `shrink` to smooth the edges."""
+        chance, size = self.chance, (camera.width, camera.height)
+        polish = chance.uniform(0.04, 0.3) if chance.odds(0.1) else 0
+        layer = trace(self.solids, camera, random_lights(chance, camera), polish)
+        table = surfaces.spread(chance, surface, *size, math.sin(camera.elevation))
+        light = table * layer.gain + layer.colour
+        size = round(camera.width / shrink), round(camera.height / shrink)
+        light = cv2.resize(light, size, interpolation=cv2.INTER_AREA)
+        light *= _uneven_light(chance, *size)[..., None]
+        brightest = float(np.quantile(light[::3, ::3].max(axis=2), 0.97))
+        picture = lens.develop(light, chance.scale(0.45, 1.7) / max(brightest, 0.12) ** 0.6)
+        dice = [index for index, solid in enumerate(self.solids) if solid["value"]]
+        return Shot(picture, [self._truth(index, camera, layer.owner, shrink) for index in dice])
+
+    def _truth(self, index: int, camera: Camera, owner: Array, shrink: float) -> Truth:
+        die = self.solids[index]
+
+        def seen(points: Array) -> Array:
+            return camera.project(points * die["half"][2] @ die["axes"].T + die["centre"])
+
+        x, y = np.floor(seen(FACE_POINTS)).astype(int).T
+        inside = (x >= 0) & (x < camera.width) & (y >= 0) & (y < camera.height)
+        pips = die["pips"][TOP, : die["value"]].copy()
+        pips[:, 2] = 1
+        return Truth(
+            value=int(die["value"]),
+            box=box_of([die], camera) / shrink,
+            pips=seen(pips) / shrink,
+            top_seen=float((owner[y[inside], x[inside]] == index).sum() / len(FACE_POINTS)),
+            tilted=bool(die["axes"][2, 2] < math.cos(TILTED_FROM)),
+            up=(camera.axes @ die["axes"][:, 2])[:2],
+        )
+
+
+def _uneven_light(chance: Chance, width: int, height: int) -> Array:
+    """Pools of light, and now and then the hard edge of someone's shadow."""
+    side = max(width, height)
+    light: Array = np.exp(surfaces.clouds(chance, 1, side=side) * chance.uniform(0, 0.35))
+    if chance.odds(0.18):
+        edge = surfaces.clouds(chance, chance.randint(1, 3), side=side) * chance.scale(3, 40)
+        light *= 1 - chance.uniform(0.3, 0.85) * np.clip(edge, 0, 1)
+    return light[:height, :width]
