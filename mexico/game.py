@@ -1,0 +1,281 @@
+"""A game: a log of events, and everything that follows from it."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+
+from . import events, timeline
+from .dealer import Dealer, Entry, Timeline
+from .errors import IllegalAction
+from .events import Event
+from .names import MOST_PLAYERS, clean_name, clean_names, identity
+from .roll import Roll
+from .round import Outcome, Round, Throw, Turn
+from .rules import MOST_THROWS, Rules
+
+MOST_SPARE_THROWS = 30  # kept after the winning one, in case that was misread
+
+
+class Game:
+    """Each action adds one event to `log` and returns its id, or raises `IllegalAction`.
+
+    An action that would change nothing, such as a second stand on one roll, returns None.
+    Passing a stored `log` rebuilds the game that wrote it.
+    """
+
+    def __init__(
+        self,
+        players: Iterable[str],
+        rules: Rules | None = None,
+        log: Mapping[int, Event] | None = None,
+    ) -> None:
+        self.first_players = clean_names(players)
+        self.rules = rules or Rules()
+        self._log = dict(log or {})
+        self._replay()
+
+    @property
+    def log(self) -> Mapping[int, Event]:
+        return MappingProxyType(self._log)
+
+    @property
+    def lives(self) -> dict[str, int]:
+        """By player, in seat order."""
+        return {player: self._dealer.lives[player] for player in self._dealer.seats}
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(self._dealer.seats)
+
+    @property
+    def gone(self) -> frozenset[str]:
+        """Those who left."""
+        return frozenset(self._dealer.gone)
+
+    @property
+    def latecomers(self) -> tuple[str, ...]:
+        """Those who will join at the next round."""
+        return tuple(self._dealer.latecomers)
+
+    @property
+    def winner(self) -> str | None:
+        return self._dealer.winner
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        return tuple(self._dealer.rounds)
+
+    @property
+    def round(self) -> Round:
+        """The round being played, or the last one of a finished game."""
+        return self._dealer.round
+
+    @property
+    def turn(self) -> str | None:
+        return None if self.winner else self.round.waiting()[1][0]
+
+    @property
+    def rolls_used(self) -> int:
+        turn = self.round.open_turn
+        return turn.used if turn and not self.winner else 0
+
+    @property
+    def roll_limit(self) -> int:
+        return 1 if self.round.waiting()[0] else self.round.limit or MOST_THROWS
+
+    @property
+    def throws(self) -> list[Throw]:
+        """Every throw that counts, in order."""
+        return [throw for round in self.rounds for turn in round.turns for throw in turn.throws]
+
+    @property
+    def last_outcome(self) -> Outcome | None:
+        return next((round.outcome for round in reversed(self.rounds) if round.outcome), None)
+
+    @property
+    def void_throw(self) -> tuple[int, Roll, str] | None:
+        """The id, dice and doubt of the newest throw, if it came void and nobody has ruled on it."""
+        last = self._timeline[-1] if self._timeline else None
+        if isinstance(last, Entry) and last.void and last.doubt:
+            return last.id, last.dice, last.doubt
+        return None
+
+    @property
+    def undoable(self) -> int | None:
+        """The event that `undo()` would take back."""
+        return next(reversed(self._in_force), None)
+
+    def roll(self, first: int, second: int, *, after: int | None = None) -> int | None:
+        """Enters a throw, or with `after` a missed one at its place."""
+        return self.apply(events.Thrown(Roll(first, second), after=after))
+
+    def stand(self, roll: int | None = None) -> int | None:
+        """Ends the turn after a roll (by default the latest), and passes later throws on."""
+        return self.apply(events.Stood(self.roll_to_stand_on() if roll is None else roll))
+
+    def carry_on(self, roll: int) -> int | None:
+        """The turn did not end after this roll."""
+        return self.apply(events.Continued(roll))
+
+    def confirm(self, roll: int) -> int | None:
+        return self.apply(events.Confirmed(roll))
+
+    def correct(self, roll: int, first: int, second: int, *, redeal: bool = False) -> int | None:
+        """Later throws keep their players, unless `redeal` hands them out afresh."""
+        return self.apply(events.Corrected(roll, Roll(first, second), redeal))
+
+    def remove(self, roll: int, *, redeal: bool = False, onward: bool = False) -> int | None:
+        return self.apply(events.Removed(roll, redeal, onward))
+
+    def leave(self, player: str) -> int | None:
+        return self.apply(events.Left(player))
+
+    def join(self, player: str) -> int | None:
+        return self.apply(events.Joined(player))
+
+    def reseat(self, players: Iterable[str]) -> int | None:
+        return self.apply(events.Reseated(tuple(players)))
+
+    def undo(self, event: int | None = None) -> int | None:
+        """Replays the game without that event, by default the newest."""
+        return self.apply(events.Undone(self.event_to_undo() if event is None else event))
+
+    def play(self, notation: str) -> "Game":
+        """Enters scores such as "43 65. 52", where a full stop is a stand."""
+        for word in notation.split():
+            id = self.apply(events.Thrown(Roll.parse(word.removesuffix("."))))
+            if word.endswith("."):
+                self.stand(id)
+        return self
+
+    def roll_to_stand_on(self) -> int:
+        self._require_running()
+        if self.round.open_turn is None:
+            raise IllegalAction("not_thrown", name=self.turn)
+        return self.round.open_turn.throws[-1].id
+
+    def event_to_undo(self) -> int:
+        if self.undoable is None:
+            raise IllegalAction("nothing_to_undo")
+        return self.undoable
+
+    def apply(self, event: Event, id: int | None = None) -> int | None:
+        """The way in for every action. An `id` must be greater than all before it."""
+        newest = next(reversed(self._log), 0)
+        id = newest + 1 if id is None else id
+        if id <= newest:
+            raise ValueError(f"event ids must rise, and {id} does not come after {newest}")
+        if isinstance(event, events.SeatChange):
+            event = self._checked_seat_change(event)
+        elif not self._has_effect(event):
+            return None
+        self._log[id] = event
+        if isinstance(event, events.Undone):
+            self._replay()
+        else:
+            self._enact(id, event)
+        return id
+
+    def copy(self) -> "Game":
+        return Game(self.first_players, self.rules, self._log)
+
+    def __repr__(self) -> str:
+        state = f"{self.winner} has won" if self.winner else f"{self.turn} to throw"
+        return f"<Game round {self.round.number}, {state}, lives {self.lives}>"
+
+    def _replay(self) -> None:
+        undone = {event.event for event in self._log.values() if isinstance(event, events.Undone)}
+        self._in_force: list[int] = []
+        self._timeline: Timeline = []
+        self._dealer = Dealer(self.first_players, self.rules, [])
+        for id, event in self._log.items():
+            if id not in undone and not isinstance(event, events.Undone):
+                self._enact(id, event)
+
+    def _enact(self, id: int, event: events.Thrown | events.RollChange | events.SeatChange) -> None:
+        self._in_force.append(id)
+        if isinstance(event, events.RollChange):
+            timeline.change(self._timeline, event)
+        elif isinstance(event, events.Thrown) and event.after is not None:
+            timeline.insert(self._timeline, id, event)
+        else:
+            item = timeline.entry_for(id, event) if isinstance(event, events.Thrown) else event
+            self._timeline.append(item)
+            self._dealer.take(item)
+            return
+        self._dealer = Dealer(self.first_players, self.rules, self._timeline)
+
+    def _has_effect(self, event: events.Thrown | events.RollChange | events.Undone) -> bool:
+        """Raises if the event is illegal."""
+        match event:
+            case events.Thrown(after=None) if len(self._dealer.unscored) >= MOST_SPARE_THROWS:
+                self._require_running()
+            case events.Thrown(after=int(after)) if after:
+                self._locate(after)
+            case events.Stood(roll):
+                _, turn, throw = self._locate(roll)
+                if throw.free:
+                    raise IllegalAction("free_31")
+                return not (turn.ended and throw is turn.throws[-1])
+            case events.Continued(roll):
+                round, turn, throw = self._locate(roll)
+                if not (turn.ended and throw is turn.throws[-1]):
+                    return False
+                if turn.ended == "left" or turn.used >= round.throws_allowed(turn):
+                    raise IllegalAction("at_limit", name=turn.player)
+            case events.Confirmed(roll):
+                return not self._locate(roll)[2].confirmed
+            case events.Corrected(roll):
+                self._locate(roll)
+            case events.Removed(roll):
+                entry = self._entry(roll)
+                return not entry.void or entry.doubt is not None
+            case events.Restored(roll):
+                return self._entry(roll).void
+            case events.Redealt(roll):
+                self._entry(roll)
+            case events.Undone(id):
+                if id not in self._log or isinstance(self._log[id], events.Undone):
+                    raise IllegalAction("unknown_event", event=id)
+                return id in self._in_force
+        return True
+
+    def _checked_seat_change(self, change: events.SeatChange) -> events.SeatChange:
+        """The same change, with names spelled as this game has them."""
+        self._require_running()
+        spelling = {identity(player): player for player in self.players}
+
+        def spelled(name: str) -> str:
+            return spelling.get(identity(clean_name(name)), clean_name(name))
+
+        if isinstance(change, events.Reseated):
+            order = tuple(map(spelled, change.players))
+            if sorted(order) != sorted(self.players):
+                raise IllegalAction("bad_seats")
+            return events.Reseated(order)
+        player = spelled(change.player)
+        if isinstance(change, events.Left):
+            if not self.lives.get(player) and player not in self.latecomers:
+                raise IllegalAction("not_playing", name=player)
+            return events.Left(player)
+        if player in self.players and player not in self.gone:
+            raise IllegalAction("repeated_name", name=player)
+        if len(self.players) - len(self.gone) >= MOST_PLAYERS:
+            raise IllegalAction("player_count", count=MOST_PLAYERS + 1)
+        return events.Joined(player)
+
+    def _require_running(self) -> None:
+        if self.winner:
+            raise IllegalAction("game_over", name=self.winner)
+
+    def _entry(self, roll: int) -> Entry:
+        if entry := timeline.find(self._timeline, roll):
+            return entry
+        raise IllegalAction("unknown_roll", roll=roll)
+
+    def _locate(self, roll: int) -> tuple[Round, Turn, Throw]:
+        for round in reversed(self.rounds):
+            for turn in round.turns:
+                for throw in turn.throws:
+                    if throw.id == roll:
+                        return round, turn, throw
+        raise IllegalAction("unknown_roll", roll=roll)

@@ -1,0 +1,63 @@
+"""Two dice, and how their scores rank."""
+
+from dataclasses import dataclass
+from functools import total_ordering
+
+from .errors import IllegalAction
+
+
+@total_ordering
+@dataclass(frozen=True, init=False)
+class Roll:
+    """The better roll is the greater: `Roll(3, 5) > Roll(4, 3)`. The dice's order is ignored."""
+
+    high: int
+    low: int
+
+    def __init__(self, first: int, second: int) -> None:
+        for face in (first, second):
+            if type(face) is not int or not 1 <= face <= 6:
+                raise IllegalAction("bad_face", face=repr(face))
+        object.__setattr__(self, "high", max(first, second))
+        object.__setattr__(self, "low", min(first, second))
+
+    @classmethod
+    def parse(cls, score: str | int) -> "Roll":
+        text = str(score)
+        if len(text) != 2 or not text.isdecimal():
+            raise IllegalAction("bad_score", score=repr(score))
+        return cls(int(text[0]), int(text[1]))
+
+    @property
+    def dice(self) -> tuple[int, int]:
+        return self.high, self.low
+
+    @property
+    def is_mexico(self) -> bool:
+        return self.dice == (2, 1)
+
+    @property
+    def is_double(self) -> bool:
+        return self.high == self.low
+
+    def __lt__(self, other: "Roll") -> bool:
+        if not isinstance(other, Roll):
+            return NotImplemented
+        return self._standing() < other._standing()
+
+    def __int__(self) -> int:
+        return 10 * self.high + self.low
+
+    def __str__(self) -> str:
+        return str(int(self))
+
+    def __repr__(self) -> str:
+        return f"Roll({self.high}, {self.low})"
+
+    def _standing(self) -> tuple[bool, bool, int]:
+        return self.is_mexico, self.is_double, int(self)
+
+
+MEXICO = Roll(2, 1)
+SCORES = tuple(sorted(Roll(high, low) for high in range(1, 7) for low in range(1, high + 1)))
+"""All 21 scores, worst first."""

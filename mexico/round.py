@@ -1,0 +1,139 @@
+"""One round: its turns, who is still to throw, and who loses it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .roll import Roll
+from .rules import MOST_THROWS, Rules
+
+THE_31 = Roll(3, 1)
+
+
+@dataclass(frozen=True)
+class Throw:
+    """A roll that counts, and whose it is."""
+
+    id: int
+    player: str
+    dice: Roll
+    source: str
+    doubt: str | None
+    free: bool  # a 31 that used up no roll
+
+    @property
+    def confirmed(self) -> bool:
+        return self.doubt is None
+
+
+@dataclass
+class Turn:
+    player: str
+    roll_off: int = 0  # 0 in the round proper, 1 in its first roll-off, and so on
+    throws: list[Throw] = field(default_factory=list)
+    ended: Literal["stand", "limit", "auto", "left"] | None = None
+
+    @property
+    def score(self) -> Roll:
+        return self.throws[-1].dice
+
+    @property
+    def used(self) -> int:
+        return sum(not throw.free for throw in self.throws)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Who lost a round, and why. `replayed` and `unplayed` rounds have no loser."""
+
+    reason: Literal["lowest", "tied_first", "roll_off", "tied_all", "replayed", "unplayed"]
+    losers: tuple[str, ...] = ()
+    score: Roll | None = None
+    lives_lost: int = 0
+    out: tuple[str, ...] = ()
+
+
+@dataclass
+class Round:
+    number: int
+    rules: Rules
+    players: list[str]  # those still in it, in order of play
+    turns: list[Turn] = field(default_factory=list)
+    limit: int | None = None  # None until the leader has finished
+    leader: str = ""
+    outcome: Outcome | None = None
+
+    @property
+    def open_turn(self) -> Turn | None:
+        return self.turns[-1] if self.turns and not self.turns[-1].ended else None
+
+    def standing(self, roll_off: int = 0) -> list[Turn]:
+        """The finished turns that count, in order."""
+        return [
+            turn
+            for turn in self.turns
+            if turn.ended and turn.roll_off == roll_off and turn.player in self.players
+        ]
+
+    def lowest(self, roll_off: int = 0) -> list[Turn]:
+        """The finished turns that share the lowest score."""
+        turns = self.standing(roll_off)
+        worst = min((turn.score for turn in turns), default=None)
+        return [turn for turn in turns if turn.score == worst]
+
+    def contenders(self, roll_off: int) -> list[str]:
+        if roll_off == 0:
+            return self.players
+        tied = [turn.player for turn in self.lowest(roll_off - 1)]
+        return tied if len(tied) > 1 and self.rules.tie == "roll_off" else []
+
+    def waiting(self) -> tuple[int, list[str]]:
+        """The roll-off being played, and who has yet to finish it, the next to throw first."""
+        roll_off = 0
+        while contenders := self.contenders(roll_off):
+            done = {turn.player for turn in self.standing(roll_off)}
+            if left := [player for player in contenders if player not in done]:
+                begun = self.open_turn.player if self.open_turn else None
+                return roll_off, sorted(left, key=lambda player: player != begun)
+            roll_off += 1
+        return 0, []
+
+    def throws_allowed(self, turn: Turn) -> int:
+        if turn.roll_off:
+            return 1
+        return MOST_THROWS if turn.player == self.leader else self.limit or MOST_THROWS
+
+    def is_free(self, dice: Roll, roll_off: int) -> bool:
+        return self.rules.free_31 and dice == THE_31 and not roll_off
+
+    def needs_no_more(self, turn: Turn) -> bool:
+        """Whether no sane player would throw again."""
+        if turn.score.is_mexico:
+            return True
+        lowest = self.lowest()
+        if not lowest:
+            return False
+        if self.rules.tie == "first":
+            return turn.score >= lowest[0].score
+        return turn.score > lowest[0].score
+
+    def judge(self, lives: dict[str, int]) -> Outcome:
+        scores = [turn.score for turn in self.standing()]
+        if len(scores) < 2:
+            return Outcome("unplayed")
+        stake = self.rules.lives_at_stake(sum(score.is_mexico for score in scores))
+
+        def lost(reason: Literal["lowest", "tied_first", "roll_off", "tied_all"]) -> Outcome:
+            losers = tuple(turn.player for turn in (tied if reason == "tied_all" else tied[:1]))
+            out = tuple(player for player in losers if lives[player] <= stake)
+            if len(out) == sum(left > 0 for left in lives.values()):
+                return Outcome("replayed", score=min(scores))
+            return Outcome(reason, losers, min(scores), stake, out)
+
+        tied, roll_off = self.lowest(), 1
+        if len(tied) == 1:
+            return lost("lowest")
+        if self.rules.tie == "all":
+            return lost("tied_all")
+        while len(tied) > 1 and len(self.standing(roll_off)) > 1:
+            tied, roll_off = self.lowest(roll_off), roll_off + 1
+        return lost("roll_off" if len(tied) == 1 else "tied_first")

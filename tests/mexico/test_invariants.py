@@ -1,0 +1,96 @@
+import contextlib
+import json
+import random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mexico import Game, IllegalAction, Restored, Rules
+from mexico.events import event_from_dict, event_to_dict
+from mexico.odds import live_odds
+from mexico.rules import CHOICES
+
+seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
+any_rules = st.builds(Rules, **{rule: st.sampled_from(of) for rule, of in CHOICES.items()})
+tables = st.integers(2, 10).map(lambda count: list("ABCDEFGHIJ"[:count]))
+dice = st.integers(0, 2**32).map(random.Random)
+
+
+def picture(game):
+    return game.lives, game.turn, game.winner, game.rolls_used, game.roll_limit, game.rounds
+
+
+@seeded
+@given(tables, st.integers(1, 3), st.booleans(), dice)
+def test_a_standard_game_ends_with_one_life_lost_a_round(players, lives, auto_stand, chance):
+    game = Game(players, Rules(lives, auto_stand))
+    while not game.winner:
+        assert game.lives[game.turn] > 0 and game.rolls_used < game.roll_limit
+        game.roll(chance.randint(1, 6), chance.randint(1, 6))
+        if game.rolls_used and chance.random() < 0.3:
+            game.stand()
+    assert sum(game.lives.values()) == game.lives[game.winner]
+    assert len(game.rounds) == lives * len(players) - game.lives[game.winner]
+    for round in game.rounds:
+        assert [turn.player for turn in round.turns] == round.players
+        assert max(turn.used for turn in round.turns) == round.turns[0].used <= 3
+        assert round.outcome.losers == (min(round.turns, key=lambda turn: turn.score).player,)
+
+
+def meddle(game, chance):
+    faces = [chance.choice([1, 2, 3, 3, 4]) for _ in range(2)]
+    roll, name = chance.choice([0, *game.log]), chance.choice("ABCDKL")
+    redeal = chance.random() < 0.3
+    actions = [
+        lambda: game.stand(roll),
+        lambda: game.carry_on(roll),
+        lambda: game.correct(roll, *faces, redeal=redeal),
+        lambda: game.remove(roll, redeal=redeal),
+        lambda: game.roll(*faces, after=roll),
+        lambda: game.apply(Restored(roll)),
+        lambda: game.undo(roll),
+        lambda: chance.choice([game.leave, game.join])(name),
+        lambda: game.reseat(chance.sample(game.players, len(game.players))),
+    ]
+    return chance.choice(actions)() if chance.random() < 0.4 else game.roll(*faces)
+
+
+@seeded
+@given(tables, any_rules, dice)
+def test_any_meddling_leaves_a_playable_game_that_its_log_rebuilds(players, rules, chance):
+    game = Game(players[:5], rules)
+    for _ in range(70):
+        before, log = picture(game.copy()), dict(game.log)
+        assert picture(game) == before
+        try:
+            id = meddle(game, chance)
+        except IllegalAction:
+            id = None
+        if id is None:
+            assert (picture(game), dict(game.log)) == (before, log)
+        elif id == game.undoable and chance.random() < 0.1:
+            game.undo()
+            assert picture(game) == before
+        living = [player for player, lives in game.lives.items() if lives]
+        assert living == [game.winner] or (game.turn in living and len(living) > 1)
+        assert game.winner or game.rolls_used < game.roll_limit
+        assert (odds := live_odds(game)) is None or sum(odds.lose.values()) == 1
+    stored = json.dumps([(id, event_to_dict(event)) for id, event in game.log.items()])
+    log = {id: event_from_dict(event) for id, event in json.loads(stored)}
+    assert picture(Game(players[:5], rules, log)) == picture(game)
+
+
+@seeded
+@given(tables, any_rules, dice)
+def test_a_plain_correction_never_moves_a_throw_and_a_needless_one_nothing(players, rules, chance):
+    game = Game(players[:5], rules)
+    for _ in range(40):
+        with contextlib.suppress(IllegalAction):
+            meddle(game, chance)
+    if game.throws:
+        before, throw = picture(game.copy()), chance.choice(game.throws)
+        owners = {throw.id: throw.player for throw in game.throws}
+        game.correct(throw.id, *throw.dice.dice)
+        assert picture(game) == before
+        game.correct(throw.id, chance.randint(1, 6), chance.randint(1, 6))
+        assert all(owners.get(t.id, t.player) == t.player for t in game.throws)
