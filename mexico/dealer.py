@@ -68,6 +68,10 @@ class Dealer:
             self._change_seats(item)
         self._settle_if_over()
 
+    def stand(self) -> None:
+        self._end_turn("stand")
+        self._settle_if_over()
+
     def _take_throw(self, entry: Entry) -> None:
         if entry.place:
             self._due_in_round[entry.place.round] -= 1

@@ -147,6 +147,10 @@ class Game:
                 self.stand(id)
         return self
 
+    def knows(self, roll: int) -> bool:
+        """Whether that throw was made and not undone; it may be void or unscored."""
+        return timeline.find(self._timeline, roll) is not None
+
     def roll_to_stand_on(self) -> int:
         self._require_running()
         if self.round.open_turn is None:
@@ -195,6 +199,9 @@ class Game:
         self._in_force.append(id)
         if isinstance(event, events.RollChange):
             timeline.change(self._timeline, event)
+            if isinstance(event, events.Stood) and self._is_newest_of_open_turn(event.roll):
+                self._dealer.stand()  # the usual stand: nothing needs dealing again
+                return
         elif isinstance(event, events.Thrown) and event.after is not None:
             timeline.insert(self._timeline, id, event)
         else:
@@ -203,6 +210,12 @@ class Game:
             self._dealer.take(item)
             return
         self._dealer = Dealer(self.first_players, self.rules, self._timeline)
+
+    def _is_newest_of_open_turn(self, roll: int) -> bool:
+        last, turn = self._timeline[-1:], None if self.winner else self.round.open_turn
+        if not (turn and isinstance(last[0], Entry) and last[0].id == roll):
+            return False
+        return turn.throws[-1].id == roll and not turn.throws[-1].free
 
     def _has_effect(self, event: events.Thrown | events.RollChange | events.Undone) -> bool:
         """Raises if the event is illegal."""

@@ -1,0 +1,5 @@
+"""`python -m server` is the `mexico` command."""
+
+from .cli import main
+
+main()

@@ -1,0 +1,82 @@
+"""`mexico serve`."""
+
+import logging
+import sys
+import tempfile
+from contextlib import ExitStack, suppress
+from importlib import resources
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+import click
+
+from mexico.names import clean_names
+
+from .. import limits
+from ..fields import Fields
+from ..network import Address
+from ..storage.folder import DataFolder
+from . import options
+from .links import show_link
+
+PORT, HTTPS_PORT = 8000, 8443
+DEMO_GAME = {"players": ["Ana", "Rui"], "rules": {"lives": 2}}
+A_PORT = click.IntRange(0, 65535)
+
+
+@click.command()
+@click.option("--camera", metavar="SOURCE", help='Or "none". Default: the first one found.')
+@click.option("--demo", is_flag=True, help="Play a short game from a video, and keep nothing.")
+@click.option("--host", default="0.0.0.0", help="The address to listen on. Default: all.")
+@click.option("--port", type=A_PORT, default=PORT, show_default=True)
+@click.option("--https-port", type=A_PORT, help=f"For phone cameras; 0 for none. [{HTTPS_PORT}]")
+@options.data
+@options.key
+@click.option("--players", metavar="ANA,RUI", help="Start a game, unless one is running.")
+@click.option("--no-link", is_flag=True, help="Print no key, for output that goes to a log.")
+def serve(
+    camera: str | None,
+    demo: bool,
+    host: str,
+    port: int,
+    https_port: int | None,
+    data: Path | None,
+    key: str | None,
+    players: str | None,
+    no_link: bool,
+) -> None:
+    """Serve the scorecard."""
+    game = None if players is None else {"players": list(clean_names(players.split(",")))}
+    from .. import running
+
+    def announce(address: Address, host_key: str) -> None:
+        if no_link:
+            click.echo(f"Mexico is at {address.link('/')}. `mexico link` shows the host's link.")
+        else:
+            show_link("Mexico is ready. Open the host's link to play:", address.link("/", host_key))
+        if camera == "none":
+            click.echo("There is no camera. Use a phone as one, or enter rolls by hand.")
+
+    with ExitStack() as stack:
+        start = None if game is None else Fields(dict(game))
+        if demo:
+            data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mexico-demo-")))
+            camera = str(resources.files("server") / "demo.mp4")
+            start = Fields(DEMO_GAME | (game or {}))
+        folder = DataFolder(data)
+        stack.enter_context(folder.claimed())
+        _start_log(folder)
+        address = Address(host, port, HTTPS_PORT if https_port is None else https_port)
+        settings = running.Options(folder, address, https_port is None, key, camera, start)
+        running.run(settings, announce)
+
+
+def _start_log(folder: DataFolder) -> None:
+    handlers: list[logging.Handler] = [logging.StreamHandler(sys.stderr)]
+    with suppress(OSError):
+        file = RotatingFileHandler(folder.log, "a", limits.LOG_BYTES, 1, "utf-8", delay=False)
+        file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        handlers.append(file)
+    logging.raiseExceptions = False  # a full disk must not bury the terminal in tracebacks
+    logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=handlers)
+    logging.getLogger("mexico").setLevel(logging.INFO)

@@ -1,0 +1,148 @@
+"""Checks a box, and says what to do about each fault."""
+
+import http.client
+import json
+import shutil
+import sqlite3
+import statistics
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib import resources
+from itertools import islice
+
+from vision import Reader, Throw, Tracker, VisionError, open_source, quality
+from vision.sources import public_name
+
+from . import certificate
+from .errors import SetupError
+from .network import EVERYWHERE, Address
+from .storage.database import is_sound
+from .storage.folder import DataFolder, cause
+from .web.connections import listen
+
+SLOWEST_READ_MS = 110  # the tracker looks this often
+LEAST_FREE_MB = 200
+FRAMES_TO_ADJUST = 10  # a camera's first frames are often dark
+DEMO_FIRST_THROW = 4, 3
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    fact: str
+    advice: str | None = None  # None if all is well
+
+
+def examine(folder: DataFolder, address: Address, camera: str) -> list[Finding]:
+    served = _running_server(address)
+    ports = [(address.port, "--port"), (address.https_port, "--https-port")]
+    return [
+        _camera(camera, served),
+        _model(),
+        _disk(folder),
+        _database(folder),
+        *(_port(address.host, port, option, bool(served)) for port, option in ports if port),
+        _certificate(folder),
+    ]
+
+
+def _running_server(address: Address) -> str | None:
+    """The state of its main camera, if a Mexico server is answering at that address."""
+    host = "127.0.0.1" if address.host in EVERYWHERE else address.host
+    try:
+        with closing(http.client.HTTPConnection(host, address.port, timeout=2)) as connection:
+            connection.request("GET", "/api/tables/main")
+            return str(json.load(connection.getresponse())["camera"]["state"])
+    except (OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
+        return None
+
+
+def _camera(source: str, served: str | None) -> Finding:
+    if source == "none":
+        return Finding("camera", "none is wanted")
+    if source == "auto" and served not in (None, "none", "lost"):
+        advice = {"dark": "Add light.", "blurred": "Clean and focus it.", "small": "Move it closer."}
+        return Finding("camera", f"the server is using it: {served}", advice.get(served or ""))
+    try:
+        with closing(open_source(source)) as frames:
+            picture = list(islice(frames, FRAMES_TO_ADJUST))[-1].picture
+    except VisionError as error:
+        return Finding("camera", str(error), "Plug one in, or use a phone as the camera.")
+    fact = f"{public_name(source)} gives {picture.shape[1]} x {picture.shape[0]}"
+    if quality.is_dark(picture):
+        return Finding("camera", f"{fact}, too dark", "Uncover the lens, or add light.")
+    return Finding("camera", fact)
+
+
+def _model() -> Finding:
+    try:
+        reader = Reader()
+        tracker = Tracker(reader)
+        with closing(open_source(str(resources.files("server") / "demo.mp4"))) as frames:
+            seen = ((frame, tracker.feed(frame)) for frame in frames)
+            frame, throw = next(((f, t) for f, t in seen if isinstance(t, Throw)), (None, None))
+    except VisionError as error:
+        return Finding("model", str(error), "Install Mexico again.")
+    if frame is None or throw is None or throw.dice != DEMO_FIRST_THROW:
+        return Finding("model", "it misreads the demo", "Install Mexico again.")
+    times = []
+    for _ in range(9):
+        start = time.perf_counter()
+        reader.read(frame.picture)
+        times.append(1000 * (time.perf_counter() - start))
+    fact = f"reads the demo rightly, in {statistics.median(times):.0f} ms a frame"
+    advice = "Quick throws may be missed. Stop other programs; check the cooling and power supply."
+    return Finding("model", fact, advice if statistics.median(times) > SLOWEST_READ_MS else None)
+
+
+def _disk(folder: DataFolder) -> Finding:
+    path = folder.path.absolute()
+    place = next(parent for parent in (path, *path.parents) if parent.exists())
+    try:
+        tempfile.TemporaryFile(dir=place).close()
+    except OSError as error:
+        advice = "Check its owner, or choose another with --data. A read-only card is worn out."
+        return Finding("disk", f"cannot write in {place}: {cause(error)}", advice)
+    free = shutil.disk_usage(place).free // 10**6
+    return Finding("disk", f"{free} MB free", "Make room." if free < LEAST_FREE_MB else None)
+
+
+def _database(folder: DataFolder) -> Finding:
+    if not folder.database.exists():
+        return Finding("database", "none yet; the first start makes it")
+    try:
+        if is_sound(folder.database, thoroughly=True):
+            return Finding("database", "sound")
+    except SetupError as error:
+        return Finding("database", str(error), "Upgrade Mexico.")
+    except sqlite3.Error as error:
+        return Finding("database", f"cannot be read: {error}", "Check the folder's owner.")
+    return Finding("database", "damaged", "The next start sets it aside. Then use `mexico restore`.")
+
+
+def _port(host: str, port: int, option: str, served: bool) -> Finding:
+    try:
+        for listening in listen(host, port, option):
+            listening.close()
+    except SetupError as error:
+        if served:
+            return Finding(f"port {port}", "Mexico is serving")
+        return Finding(f"port {port}", str(error), f"Stop what holds it, or use {option}.")
+    return Finding(f"port {port}", "free")
+
+
+def _certificate(folder: DataFolder) -> Finding:
+    current, now = certificate.stored(folder), datetime.now(UTC)
+    renew = "Restart the server, which makes a new one."
+    if current is None:
+        if folder.certificate.exists():
+            return Finding("certificate", "unreadable", renew)
+        return Finding("certificate", "none yet; the first start makes it")
+    if now < current.not_valid_before_utc:
+        return Finding("certificate", "not valid yet", "This machine's date is wrong: set it.")
+    ending = current.not_valid_after_utc - now < certificate.RENEW_WITHIN
+    fact = f"valid until {current.not_valid_after_utc:%Y-%m-%d}"
+    return Finding("certificate", fact, renew if ending else None)

@@ -1,0 +1,45 @@
+"""Why the server refuses a request, or cannot start."""
+
+REASONS = {
+    "bad_request": (400, "{problem}"),
+    "bad_picture": (400, "{problem}"),
+    "no_key": (401, "this needs a key: scan the table's code, or send Authorization: Bearer KEY"),
+    "wrong_key": (401, "that key is wrong or has been renewed: scan the table's code again"),
+    "not_allowed": (403, "that key does not allow this"),
+    "other_site": (403, "requests from other websites are refused"),
+    "no_table": (404, "there is no table called {table}"),
+    "not_found": (404, "there is no such {thing}"),
+    "no_game": (409, "no game has been started at this table"),
+    "stale": (409, "the game has moved on: it is at version {version}"),
+    "camera_taken": (409, "this table already has a camera"),
+    "same_game": (409, "{first} and {second} sat in one game, so they are two people"),
+    "fixed_key": (409, "the host's key was set with --key: change it there"),
+    "main_table": (409, "the table main cannot be removed"),
+    "too_many_tables": (409, "there can be at most {most} tables"),
+    "game_too_long": (409, "a game holds at most {most} events: start another"),
+    "too_large": (413, "the body is too large: the limit is {most} bytes"),
+    "not_two_dice": (422, "the photo shows {count} dice, not two"),
+    "too_fast": (429, "too many requests: wait a moment"),
+    "too_many_streams": (429, "too many pages are open: poll the table's state instead"),
+    "not_saved": (507, "nothing was saved: the disk is full or read-only ({cause})"),
+}
+
+
+class Refusal(Exception):
+    """A request that changed nothing. Pages translate `code` and `details`."""
+
+    def __init__(self, code: str, **details: object) -> None:
+        self.status, reason = REASONS[code]
+        super().__init__(reason.format(**details))
+        self.code, self.details = code, details
+
+    def as_json(self) -> dict[str, object]:
+        return {"error": str(self), "code": self.code, "details": self.details}
+
+
+def malformed(problem: str) -> Refusal:
+    return Refusal("bad_request", problem=problem)
+
+
+class SetupError(Exception):
+    """The data folder, a port or a file is not as it must be. The message is one line."""

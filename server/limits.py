@@ -1,0 +1,28 @@
+"""How much the server takes. Each is well above what a bar brings; docs/security.md lists them."""
+
+JSON_BYTES = 16_384
+JSON_DEPTH = 8
+PICTURE_BYTES = 12_000_000
+FRAME_PIXELS = 8_500_000  # 4K video
+PHOTO_PIXELS = 25_000_000
+UPLOADING_BYTES = 64_000_000  # of all the pictures that are arriving at one moment
+HEADER_BYTES = 16_384
+HEADER_S, BODY_S = 10, 20
+
+TABLES = 32
+TABLE_NAME = 24
+FORFEIT_LENGTH = 80
+REQUEST_ID_LENGTH = 200
+EVENTS_IN_A_GAME = 4000
+
+CONNECTIONS = 900
+STREAMS, STREAMS_FROM_ONE_ADDRESS = 500, 300
+# Requests a second, and at once.
+RATE_WITHOUT_KEY = 300, 3000  # for each address; a hundred pages may load together
+RATE_OF_A_TABLE = 300, 1500
+RATE_OF_THE_HOST = 5000, 20_000
+WRONG_KEYS = 1 / 3, 20  # different ones, for each address
+
+PICTURES_KEPT = 4000  # about 20 MB
+REQUEST_IDS_KEPT = 20_000
+LOG_BYTES = 1_000_000  # and one older file of that size

@@ -1,0 +1,100 @@
+"""The life of the server process: start, housekeeping, stop."""
+
+import asyncio
+import json
+import logging
+import signal
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
+
+import cv2
+
+from vision import Reader
+
+from . import watchdog
+from .certificate import tls_context
+from .errors import SetupError
+from .fields import Fields
+from .keys import HostKey
+from .network import Address
+from .storage.database import Database
+from .storage.folder import DataFolder
+from .venue import MAIN, Venue
+from .web.access import Gate
+from .web.app import create_app
+from .web.connections import listen
+from .web.front import Front
+
+TIDY_EVERY_S = 1
+
+log = logging.getLogger("mexico")
+
+
+@dataclass(frozen=True)
+class Options:
+    folder: DataFolder
+    address: Address
+    https_is_optional: bool = False  # a busy HTTPS port is then only a warning
+    key: str | None = None
+    camera: str | None = None
+    game: Fields | None = None  # to start at the main table, if none is running there
+
+
+def run(options: Options, on_ready: Callable[[Address, str], None]) -> None:
+    """Serves until a signal stops it. The data folder must be claimed."""
+    cv2.setNumThreads(1)  # tables run side by side; OpenCV's own pool would only spin
+    asyncio.run(_serve(options, on_ready))
+
+
+async def _serve(options: Options, on_ready: Callable[[Address, str], None]) -> None:
+    folder, wanted = options.folder, options.address
+    plain, secure = listen(wanted.host, wanted.port, "--port"), []
+    try:
+        secure = listen(wanted.host, wanted.https_port, "--https-port") if wanted.https_port else []
+    except SetupError as error:
+        if not options.https_is_optional:
+            raise
+        log.warning("No phone can be a camera: %s.", error)
+    address = Address(wanted.host, plain[0].getsockname()[1], wanted.https_port if secure else None)
+
+    with closing(Database(folder.database)) as database:
+        venue = Venue(database, HostKey(folder, options.key), Reader())
+        if options.game and not venue.table(MAIN).is_playing:
+            venue.table(MAIN).start_game(options.game)
+        gate = Gate(venue)
+        front = Front(create_app(venue, gate, address, folder), venue, gate)
+        front.accept(plain)
+        if secure:
+            front.accept(secure, tls_context(folder))
+        with suppress(OSError):
+            folder.address.write_text(json.dumps(asdict(address)))
+        stop = _stop_on_signals()
+        on_ready(address, venue.host_key.value)
+        venue.start_cameras(options.camera)
+        threading.Thread(target=database.check, daemon=True).start()
+        watchdog.notify("READY=1")
+        try:
+            await _keep_house(venue, front, stop)
+        finally:
+            await front.close()
+            venue.close()
+
+
+def _stop_on_signals() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def _keep_house(venue: Venue, front: Front, stop: asyncio.Event) -> None:
+    while not stop.is_set():
+        if venue.database.damaged:
+            raise SetupError(f"{venue.database.path} is damaged: start again to set it aside")
+        # This passes through the loop, the players' threads and every lock: a hang stops the beat.
+        await front.as_a_player(venue.tidy)
+        watchdog.notify("WATCHDOG=1")
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), TIDY_EVERY_S)

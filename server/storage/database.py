@@ -1,0 +1,142 @@
+"""The SQLite file: opening it safely, and writing so that nothing acknowledged is lost."""
+
+import itertools
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from importlib import resources
+from pathlib import Path
+
+from ..errors import Refusal, SetupError
+from .folder import cause, sync_folder
+
+FORMAT = 1
+CHECKED_AT_ONCE_BYTES = 8_000_000  # a larger file is checked while the server already runs
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+log = logging.getLogger("mexico")
+
+
+class Database:
+    """One connection, shared by all threads in turn."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.failing = False  # the last write was refused
+        self.damaged = False  # the server must stop; the next start sets the file aside
+        self._lock, self._mark = threading.RLock(), path.with_suffix(".damaged")
+        try:
+            self._connection = self._open()
+        except (OSError, sqlite3.Error) as error:
+            raise SetupError(f"cannot open {path}: {cause(error)}") from error
+
+    def _open(self) -> sqlite3.Connection:
+        small = self.path.exists() and self.path.stat().st_size < CHECKED_AT_ONCE_BYTES
+        if self.path.exists() and (not is_sound(self.path, small) or self._mark.exists()):
+            aside = set_aside(self.path, "damaged")
+            log.warning("The database was damaged. It is kept as %s, and a new one begun.", aside)
+        self._mark.unlink(missing_ok=True)
+        self.path.touch(mode=0o600)
+        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        # Without FULL, a power cut can take back a commit in WAL mode.
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+            "PRAGMA journal_size_limit = 4200000; PRAGMA secure_delete = FAST"
+        )
+        if not connection.execute("PRAGMA user_version").fetchone()[0]:
+            schema = (resources.files(__package__) / "schema.sql").read_text(encoding="utf-8")
+            connection.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT")
+        return connection
+
+    def check(self) -> None:
+        """Reads the whole file, so it takes a while."""
+        with suppress(sqlite3.OperationalError):  # a full disk is no damage
+            if not is_sound(self.path, thoroughly=True):
+                self._note_damage()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                yield self._connection
+            except sqlite3.DatabaseError as error:
+                if _is_damage(error):
+                    self._note_damage()
+                raise
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, on disk when the block ends."""
+        with self.reading() as connection:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+                connection.execute("COMMIT")
+                self.failing = False
+            except sqlite3.OperationalError as error:
+                if not self.failing:
+                    log.error("Nothing can be saved: %s.", error)
+                self.failing = True
+                raise Refusal("not_saved", cause=str(error)) from error
+            finally:
+                if connection.in_transaction:
+                    with suppress(sqlite3.Error):
+                        connection.execute("ROLLBACK")
+
+    def try_again(self) -> None:
+        """Clears `failing` if there is room again. Emptying the journal may itself make some."""
+        with suppress(Refusal, sqlite3.OperationalError), self._lock:
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            with self.writing() as connection:
+                connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _note_damage(self) -> None:
+        self.damaged = True
+        with suppress(OSError):
+            self._mark.touch()
+
+
+def read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
+
+def is_sound(path: Path, thoroughly: bool) -> bool:
+    """Whether it is an undamaged database of ours. One from a newer version is refused."""
+    try:
+        with closing(read_only(path)) as connection:
+            format = connection.execute("PRAGMA user_version").fetchone()[0]
+            if format > FORMAT:
+                raise SetupError(
+                    f"{path} is from a newer version of Mexico (format {format}; this one reads "
+                    f"up to {FORMAT}): upgrade, or choose another folder with --data"
+                )
+            names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            if (format < 1 and names) or (format and not {"tables", "games", "events"} <= names):
+                return False
+            return not thoroughly or connection.execute("PRAGMA quick_check").fetchone() == ("ok",)
+    except sqlite3.DatabaseError as error:
+        if _is_damage(error):
+            return False
+        raise
+
+
+def set_aside(path: Path, why: str) -> Path:
+    """Renames a database and its journal to a name that nothing else has."""
+    names = (path.with_name(f"{path.stem}.{why}-{count}.db") for count in itertools.count(1))
+    aside = next(name for name in names if not name.exists())
+    for ending in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    sync_folder(path.parent)
+    return aside
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE

@@ -1,0 +1,64 @@
+"""The data folder: where each file lives, and who may use it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from ..errors import SetupError
+
+
+class DataFolder:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or user_data_path("mexico", appauthor=False)
+        self.database = self.path / "mexico.db"
+        self.host_key = self.path / "host.key"
+        self.certificate = self.path / "server.pem"
+        self.authority = self.path / "authority.crt"
+        self.address = self.path / "address.json"
+        self.log = self.path / "mexico.log"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keeps other servers out. SQLite's lock works everywhere, and dies with its process."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = sqlite3.connect(self.path / "lock", timeout=0, isolation_level=None)
+        except (OSError, sqlite3.Error) as error:
+            raise SetupError(f"cannot use the data folder {self.path}: {cause(error)}") from error
+        with closing(lock):
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+                reason = "another Mexico server is using it" if busy else cause(error)
+                raise SetupError(f"cannot use the data folder {self.path}: {reason}") from error
+            yield
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Whole or not at all, on disk when it returns, and for its owner's eyes only."""
+    partial = path.with_name(f"{path.name}.partial")
+    with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """A rename outlives a power cut only once its folder is on disk."""
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

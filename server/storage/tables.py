@@ -1,0 +1,71 @@
+"""Stored tables, with their answered requests and their pictures of dice."""
+
+import json
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from .. import limits
+from ..clock import Moment
+from ..settings import Settings
+
+
+@dataclass(frozen=True)
+class TableRecord:
+    name: str
+    key: str
+    settings: Settings
+    version: int
+    game: int | None
+    played: Moment
+    renewed: Moment  # when the key was
+
+
+def load_all(db: Connection) -> list[TableRecord]:
+    return [
+        TableRecord(
+            row["name"],
+            row["key"],
+            Settings().changed(json.loads(row["settings"])),
+            row["version"],
+            row["game"],
+            Moment(row["played_at"]),
+            Moment(row["renewed_at"]),
+        )
+        for row in db.execute("SELECT * FROM tables")
+    ]
+
+
+def save(db: Connection, table: TableRecord) -> None:
+    settings = json.dumps(table.settings.as_json())
+    facts = table.version, table.game, table.played.wall, table.renewed.wall
+    db.execute(
+        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)", (table.name, table.key, settings, *facts)
+    )
+
+
+def delete(db: Connection, name: str) -> None:
+    """Its games stay, for the ranking."""
+    db.execute("DELETE FROM tables WHERE name = ?", (name,))
+    db.execute("DELETE FROM requests WHERE table_name = ?", (name,))
+    db.execute("DELETE FROM pictures WHERE table_name = ?", (name,))
+
+
+def was_answered(db: Connection, table: str, request: str) -> bool:
+    query = "SELECT 1 FROM requests WHERE table_name = ? AND request = ?"
+    return db.execute(query, (table, request)).fetchone() is not None
+
+
+def note_answered(db: Connection, table: str, request: str) -> None:
+    number = db.execute("INSERT INTO requests VALUES (NULL, ?, ?)", (table, request)).lastrowid
+    db.execute("DELETE FROM requests WHERE number <= ? - ?", (number, limits.REQUEST_IDS_KEPT))
+
+
+def keep_picture(db: Connection, table: str, roll: int, jpeg: bytes) -> None:
+    number = db.execute("REPLACE INTO pictures VALUES (NULL, ?, ?, ?)", (table, roll, jpeg)).lastrowid
+    db.execute("DELETE FROM pictures WHERE number <= ? - ?", (number, limits.PICTURES_KEPT))
+
+
+def picture(db: Connection, table: str, roll: int) -> bytes | None:
+    query = "SELECT jpeg FROM pictures WHERE table_name = ? AND roll = ?"
+    row = db.execute(query, (table, roll)).fetchone()
+    return row["jpeg"] if row else None

@@ -1,0 +1,90 @@
+"""The Flask application: its routes, its guard, its headers and its errors."""
+
+import logging
+import mimetypes
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, g, jsonify, request
+from werkzeug.exceptions import HTTPException
+
+from mexico import IllegalAction
+from vision import PictureError
+
+from .. import limits
+from ..errors import Refusal
+from ..network import Address
+from ..storage.folder import DataFolder
+from ..venue import Venue
+from . import camera_routes, host_routes, pages, play_routes, record_routes
+from .access import Gate, Role, bearer
+from .context import Site
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Permissions-Policy": "camera=(self), microphone=(), geolocation=()",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+log = logging.getLogger("mexico")
+mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which modules refuse
+
+
+def create_app(venue: Venue, gate: Gate, address: Address, folder: DataFolder) -> Flask:
+    app = Flask("server")
+    app.config["MAX_CONTENT_LENGTH"] = limits.PICTURE_BYTES
+    app.extensions["mexico"] = Site(venue, address, folder)
+    for module in (pages, play_routes, camera_routes, record_routes, host_routes):
+        app.register_blueprint(module.routes)
+
+    @app.before_request
+    def guard() -> None:
+        if request.path.startswith("/api/") and _is_from_another_site():
+            raise Refusal("other_site")
+        needed = Role.ANYONE
+        if request.endpoint not in (None, "static"):
+            needed = getattr(app.view_functions[request.endpoint or ""], "needs", Role.HOST)
+        key = bearer(request.headers.get("Authorization", ""))
+        table = (request.view_args or {}).get("table")
+        g.role = gate.admit(key, request.remote_addr or "", table, needed)
+
+    app.after_request(_add_headers)
+    app.register_error_handler(Exception, _explain)
+    return app
+
+
+def _is_from_another_site() -> bool:
+    origin = request.headers.get("Origin")
+    if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        return True
+    try:
+        return origin is not None and urlsplit(origin).netloc != request.headers.get("Host")
+    except ValueError:
+        return True
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _explain(error: Exception) -> tuple[Response, int, dict[str, str]]:
+    if isinstance(error, PictureError):
+        error = Refusal("bad_picture", problem=str(error))
+    if isinstance(error, Refusal):
+        hints = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+        return jsonify(error.as_json()), error.status, hints.get(error.status, {})
+    if isinstance(error, IllegalAction):
+        return jsonify(error=str(error), code=error.code, details=error.details), 400, {}
+    if isinstance(error, HTTPException):
+        allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
+        return jsonify(error=error.name.lower(), code="http", details={}), error.code or 400, allowed
+    log.error("%s failed.", request.endpoint, exc_info=error)
+    return jsonify(error="the server failed: see its log", code="failed", details={}), 500, {}

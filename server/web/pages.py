@@ -1,0 +1,63 @@
+"""The pages. They hold no secret: each fetches what its key allows."""
+
+from urllib.parse import quote
+
+from flask import Blueprint, Response, render_template, request
+
+from .. import languages
+from ..errors import Refusal
+from ..venue import MAIN
+from .access import Role, needs
+from .context import site, venue
+
+routes = Blueprint("pages", __name__)
+
+
+@routes.get("/")
+@needs(Role.ANYONE)
+def home() -> Response:
+    return _page("play", MAIN)
+
+
+@routes.get("/t/<table>")
+@needs(Role.ANYONE)
+def play(table: str) -> Response:
+    return _page("play", table)
+
+
+@routes.get("/t/<table>/<any(tv, camera, rules, ranking, games):page>")
+@needs(Role.ANYONE)
+def table_page(table: str, page: str) -> Response:
+    return _page(page, table)
+
+
+@routes.get("/host")
+@needs(Role.ANYONE)
+def host() -> Response:
+    return _page("host", MAIN)
+
+
+@routes.get("/certificate.crt")
+@needs(Role.ANYONE)
+def certificate() -> Response:
+    if not site().folder.authority.exists():
+        raise Refusal("not_found", thing="certificate")
+    return Response(site().folder.authority.read_bytes(), mimetype="application/x-x509-ca-cert")
+
+
+def _page(page: str, table: str) -> Response:
+    wishes = [request.args.get("lang", ""), request.cookies.get("lang", "")]
+    ranked = sorted(request.accept_languages, key=lambda wish: -wish[1])
+    language = languages.choose([*wishes, *(tag for tag, weight in ranked if weight)])
+    exists, texts = table in venue().tables, languages.catalogue(language)
+    html = render_template(
+        f"{page if exists else 'missing'}.html",
+        page=page if exists else "missing",
+        table=table,
+        home=f"/t/{quote(table if exists else MAIN)}",
+        language=language,
+        languages=languages.LANGUAGES,
+        texts=texts,
+        https_port=site().address.https_port or "",
+    )
+    return Response(html, 200 if exists else 404, {"Vary": "Accept-Language, Cookie"})

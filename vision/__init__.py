@@ -1,0 +1,34 @@
+"""Reads dice in pictures, and finds the throws in a video.
+
+    reading = Reader().read(load_picture("table.jpg"))
+
+    tracker = Tracker(Reader())
+    for frame in open_source("night.mp4"):
+        if isinstance(throw := tracker.feed(frame), Throw):
+            print(throw.time, throw.roll)
+"""
+
+from .errors import PictureError, SourceError, VisionError
+from .pictures import decode_picture, load_picture
+from .reader import Reader
+from .reading import Box, Die, Reading
+from .sources import Frame, open_source
+from .tracking.events import Push, Throw
+from .tracking.tracker import Tracker
+
+__all__ = [
+    "Box",
+    "Die",
+    "Frame",
+    "PictureError",
+    "Push",
+    "Reader",
+    "Reading",
+    "SourceError",
+    "Throw",
+    "Tracker",
+    "VisionError",
+    "decode_picture",
+    "load_picture",
+    "open_source",
+]

@@ -1,0 +1,37 @@
+"""Pictures for people: what was read, and the dice of one throw."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from .reading import Die, Picture
+from .scaling import cut_square
+
+SURE, UNSURE, INK = (120, 220, 60), (40, 190, 255), (20, 20, 20)  # BGR
+KEEPSAKE_PX = 96
+KEEPSAKE_MARGIN = 1.3  # tight, so that nothing but the die is kept
+
+
+def annotated(picture: Picture, dice: Sequence[Die]) -> Picture:
+    """Each die boxed and named, with a question mark if in doubt, and the counted pips dotted."""
+    canvas, line = picture.copy(), max(round(max(picture.shape[:2]) / 450), 1)
+    for die in dice:
+        colour, (x, y, width, height) = UNSURE if die.doubt else SURE, map(round, die.box)
+        cv2.rectangle(canvas, (x, y), (x + width, y + height), colour, line)
+        for pip_x, pip_y in die.pips:
+            radius = max(round(die.box.size / 30), 1)
+            cv2.circle(canvas, (round(pip_x), round(pip_y)), radius, colour, -1, cv2.LINE_AA)
+        label = f"{die.value}? {die.doubt}" if die.doubt else str(die.value)
+        font, scale = cv2.FONT_HERSHEY_SIMPLEX, 0.35 * line + 0.15
+        (across, tall), _ = cv2.getTextSize(label, font, scale, line)
+        top = max(y - tall - 4 * line, 0)
+        cv2.rectangle(canvas, (x, top), (x + across + 4 * line, top + tall + 4 * line), colour, -1)
+        corner = x + 2 * line, top + tall + 2 * line
+        cv2.putText(canvas, label, corner, font, scale, INK, line, cv2.LINE_AA)
+    return canvas
+
+
+def keepsake(picture: Picture, dice: Sequence[Die]) -> Picture:
+    """The dice side by side, and none of the room."""
+    return np.hstack([cut_square(picture, die.box, KEEPSAKE_MARGIN, KEEPSAKE_PX) for die in dice])

@@ -1,0 +1,13 @@
+"""Faults in what the package is given. Each message is one line that names the cause."""
+
+
+class VisionError(Exception):
+    pass
+
+
+class PictureError(VisionError):
+    """A file or frame that cannot be read as a picture."""
+
+
+class SourceError(VisionError):
+    """A camera, stream or video that cannot be opened, or has stopped."""

@@ -1,0 +1,39 @@
+"""Whether a picture is good enough to trust: a die that cannot be seen lowers no confidence."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from .reading import Die, Picture
+from .scaling import fitted
+
+DARKEST_HIGHLIGHT = 36  # of 255; below it, dice drown in a cheap sensor's noise
+SHARPNESS_SIDE_PX = 480
+FAINTEST_EDGE = 7  # grey levels a pixel; a picture with no such edge has nothing to be sharp
+LEAST_SHARPNESS = 1.35  # how many times steeper the edges are than after a slight blur
+
+
+def hindrance(picture: Picture, dice: Sequence[Die]) -> Literal["dark", "blurred"] | None:
+    if is_dark(picture):
+        return "dark"
+    return "blurred" if not dice and is_blurred(picture) else None
+
+
+def is_dark(picture: Picture) -> bool:
+    step = max(max(picture.shape[:2]) // 160, 1)
+    sample = cv2.blur(np.ascontiguousarray(picture[::step, ::step]), (2, 2))
+    return int(sample.max()) < DARKEST_HIGHLIGHT
+
+
+def is_blurred(picture: Picture) -> bool:
+    """Blurring a sharp picture flattens its steepest edge; a blurred one hardly changes."""
+    small = fitted(picture, min(SHARPNESS_SIDE_PX, max(picture.shape[:2])))
+    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+    steepest, softened = _steepest(grey), _steepest(cv2.GaussianBlur(grey, (0, 0), 2.5))
+    return softened > FAINTEST_EDGE and steepest < LEAST_SHARPNESS * softened
+
+
+def _steepest(grey: Picture) -> float:
+    return max(cv2.norm(slopes, cv2.NORM_INF) for slopes in cv2.spatialGradient(grey)) / 8

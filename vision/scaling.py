@@ -1,0 +1,27 @@
+"""Resizing that is quick and does not alias."""
+
+import cv2
+
+from .reading import Box, Picture
+
+
+def resized(picture: Picture, width: int, height: int) -> Picture:
+    """Halves while it can, since that is OpenCV's one fast way to average pixels."""
+    while picture.shape[1] >= 2 * width and picture.shape[0] >= 2 * height:
+        rows, columns = picture.shape[0] // 2, picture.shape[1] // 2
+        picture = cv2.resize(picture, (columns, rows))
+    if picture.shape[:2] == (height, width):
+        return picture
+    return cv2.resize(picture, (width, height))
+
+
+def fitted(picture: Picture, long_side: int) -> Picture:
+    scale = long_side / max(picture.shape[:2])
+    height, width = (max(round(side * scale), 1) for side in picture.shape[:2])
+    return resized(picture, width, height)
+
+
+def cut_square(picture: Picture, box: Box, margin: float, side: int) -> Picture:
+    """The square of `margin` box lengths around a box. Past the edge, the last pixels repeat."""
+    length, (x, y) = max(round(box.size * margin), 2), box.centre
+    return resized(cv2.getRectSubPix(picture, (length, length), (x - 0.5, y - 0.5)), side, side)

@@ -1,0 +1,91 @@
+"""What the glances between two rests show: did a die leave the table, or only slide?"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ..reading import Array, Box
+from .glance import Glance, Overlay, differences
+
+# In lengths of a die's box.
+PATH_RADIUS = 1.05
+SHADOW_RADIUS = 0.78  # a die, with the darkest of its shadow
+CORE_RADIUS = 0.3
+
+LITTER = 0.3  # of a die's area: so much of a bare path may still look different
+GONE = 0.35  # of a die's core must look different, for the die to be gone
+MOST_GLANCES = 24
+
+
+class Evidence:
+    """Boxes are in the pixels of the later rest."""
+
+    def __init__(self, before: Overlay, between: Sequence[Glance], faces: list[int]) -> None:
+        self._before, self._now = before, before.onto
+        self._between = [glance for glance in between if glance is not self._now]
+        self._faces = sorted(faces)
+        self._compared: dict[Glance, tuple[list[Box], Array, Array, Array]] = {}
+
+    def left(self, start: Box, end: Box) -> bool:
+        """Whether the whole way from its old place to its new one was ever bare table.
+
+        A die that slides is on that way at every moment, and so is any hand that hides it.
+        """
+        now = self._now
+        path = now.paths([(start, end)], PATH_RADIUS)
+        old, new = now.discs([start], CORE_RADIUS), now.discs([end], CORE_RADIUS)
+        litter = LITTER * (end.size * now.scale) ** 2
+        for glance in self._telling:
+            boxes, strange, unlike_before, unlike_now = self._compare(glance)
+            if (
+                np.count_nonzero(strange & path) < litter
+                and unlike_before[old].sum() >= GONE * old.sum()
+                and unlike_now[new].sum() >= GONE * new.sum()
+                and not (now.discs(boxes, 0.1) & path).any()
+            ):
+                return True
+        return False
+
+    @cached_property
+    def tumbled(self) -> bool:
+        """Whether a face was clearly seen that lay on top neither before nor after."""
+        known = {*self._faces, *(die.value for die in self._now.dice)}
+        seen = (die for glance in self._between for die in glance.dice)
+        return any(die.doubt is None and die.value not in known for die in seen)
+
+    @cached_property
+    def strayed(self) -> bool:
+        """Whether a die was seen where none lies now."""
+        return any(
+            all(box.dice_from(die.box) > 1 for die in self._now.dice)
+            for glance in self._telling
+            for box in self._compare(glance)[0]
+        )
+
+    @cached_property
+    def _telling(self) -> list[Glance]:
+        """The emptiest first. One that shows the old faces shows a shaken camera at most."""
+        glances = [
+            glance
+            for glance in reversed(self._between)
+            if sorted(die.value for die in glance.dice) != self._faces
+        ]
+        return sorted(glances, key=lambda glance: len(glance.dice))[:MOST_GLANCES]
+
+    @cached_property
+    def _under_dice(self) -> tuple[Array, Array]:
+        old = [self._before.place(die.box) for die in self._before.other.dice]
+        new = [die.box for die in self._now.dice]
+        return self._now.discs(old, SHADOW_RADIUS), self._now.discs(new, SHADOW_RADIUS)
+
+    def _compare(self, glance: Glance) -> tuple[list[Box], Array, Array, Array]:
+        """Its dice; what is not table, by either rest; and what differs from each rest."""
+        if glance not in self._compared:
+            overlay, (old, new) = Overlay(glance, self._now), self._under_dice
+            unlike_before, strange_before = differences(self._before, overlay)
+            unlike_now, strange_now = differences(self._now, overlay)
+            strange = (strange_before | old) & (strange_now | new) & ~(old & new)
+            boxes = [overlay.place(die.box) for die in glance.dice]
+            self._compared[glance] = boxes, strange, unlike_before, unlike_now
+        return self._compared[glance]

@@ -1,0 +1,236 @@
+"""The state machine that turns frames into throws.
+
+    STARTING -> READY -> MOVING -> READY           a throw, or the same dice as before
+                         MOVING -> HELD -> ...     until the hand has gone
+                         MOVING -> PUSHED -> READY the standing gesture
+
+All times are the frames' own, in seconds.
+"""
+
+import math
+from collections import deque
+from typing import Literal
+
+from .. import quality
+from ..drawing import keepsake
+from ..reader import Reader
+from ..reading import Box, Die, Picture
+from ..sources import Frame
+from .events import Push, State, Throw
+from .glance import Glance
+from .hands import TableMemory
+from .judge import Judge, Rest, Verdict
+from .stillness import Sighting, Track, follow
+from .thumbnails import has_changed, thumbnail
+
+LOOK_EVERY_S = 0.11  # while the picture changes; a rest of half a second gets four looks
+AT_REST_S = 0.2  # a die teeters on its edge for less than this
+MORE_VOTES_S = 0.7  # a doubtful rest may clear up, as a hand or a wobble goes
+TILTED_S = 1.2  # a die that spins on its corner looks tilted until it drops
+PUSH_S = 1.0
+ALONE_S = 4.0  # no die spins for longer, so the one at rest is on its own
+HELD_S = 8.0  # no palm is this steady: it must be something new on the table
+LONGEST_GAP_S = 2.5  # after more, anything may have happened unseen
+
+CLEARLY_TILTED = 0.9
+SMALLEST_DIE_PX = 22
+GLANCES_KEPT = 60
+IN_HAND = {"reach": 1.15, "share": 0.5}
+HAND_NEAR = {"reach": 1.5, "share": 0.06}
+
+Status = Literal["ready", "moving", "one_die", "dark", "blurred", "small"]
+WHOLE_PICTURE = Box(0, 0, 1, 1)
+
+
+class Tracker:
+    """Feed it every frame of one camera. `area` is the part to watch, in fractions of a frame."""
+
+    def __init__(self, reader: Reader, dice: int = 2, area: Box = WHOLE_PICTURE) -> None:
+        self._reader, self._count, self.area = reader, dice, area
+        self.looks = 0  # how often the networks have run
+        self.reset()
+
+    def reset(self) -> None:
+        """Forgets the table, so that the dice in the next frame are no throw."""
+        self.state = State.STARTING
+        self._last: Frame | None = None
+        self._frame_gap = 0.0
+        self._glance: Glance | None = None
+        self._picture: Picture | None = None  # the frame of that glance
+        self._rest: Rest | None = None
+        self._between: deque[Glance] = deque(maxlen=GLANCES_KEPT)
+        self._table = TableMemory()
+        self._tracks: list[Track] = []
+        self._judged: list[tuple[Track, float]] = []
+        self._waiting: Verdict | None = None
+        self._waiting_since = 0.0
+        self._doubted: tuple[Throw, Verdict] | None = None
+        self._trouble: Status | None = None
+
+    @property
+    def dice(self) -> tuple[Die, ...]:
+        """Those in view at the last look."""
+        return self._glance.dice if self._glance else ()
+
+    @property
+    def status(self) -> Status:
+        """What to tell the person who aims the camera."""
+        return self._trouble or ("ready" if self.state in ("ready", "starting") else "moving")
+
+    def feed(self, frame: Frame) -> Throw | Push | None:
+        self._keep_time(frame)
+        small, event = thumbnail(frame.picture), None
+        if self._should_look(frame.time, small):
+            event = self._look(frame, small)
+        if self._glance and self.state not in (State.STARTING, State.HELD):
+            self._table.note(self._glance, frame.time)
+        return event or self._wait(frame.time)
+
+    def _keep_time(self, frame: Frame) -> None:
+        if last := self._last:
+            self._frame_gap = frame.time - last.time
+            if not 0 <= self._frame_gap <= LONGEST_GAP_S or last.picture.shape != frame.picture.shape:
+                self.reset()
+        self._last = frame
+
+    def _should_look(self, time: float, small: Picture) -> bool:
+        if self._glance is None:
+            return True
+        if time - self._glance.time < LOOK_EVERY_S:
+            return False
+        unsettled = self.state is State.MOVING and bool(self._tracks)
+        return unsettled or has_changed(self._in_area(self._glance.small), self._in_area(small))
+
+    def _in_area(self, picture: Picture) -> Picture:
+        (height, width), (x, y, across, down) = picture.shape[:2], self.area
+        rows = slice(int(y * height), math.ceil((y + down) * height) + 1)
+        return picture[rows, int(x * width) : math.ceil((x + across) * width) + 1]
+
+    def _look(self, frame: Frame, small: Picture) -> Throw | None:
+        self.looks += 1
+        height, width = frame.picture.shape[:2]
+        x, y, across, down = self.area
+        dice = tuple(
+            die
+            for die in self._reader.find(frame.picture)
+            if 0 <= die.box.centre[0] / width - x <= across
+            and 0 <= die.box.centre[1] / height - y <= down
+        )
+        glance = self._glance = Glance(frame.time, small, small.shape[1] / width, dice)
+        self._picture = frame.picture
+        sightings = [Sighting.of(die, frame.picture, frame.time) for die in dice]
+        self._tracks = follow(self._tracks, sightings)
+        self._trouble = self._find_trouble(frame.picture, small)
+        if self._rest is None:
+            if dice or not self._trouble:  # a camera's first frames are often black or unfocused
+                self._settle(Rest(glance, sightings))
+            return None
+        if self._trouble != "dark":
+            self._between.append(glance)
+        return self._review(self._rest, glance)
+
+    def _find_trouble(self, picture: Picture, small: Picture) -> Status | None:
+        if quality.is_dark(self._in_area(small)):
+            return "dark"
+        if self.dice and max(die.box.size for die in self.dice) < SMALLEST_DIE_PX:
+            return "small"
+        if all(die.doubt for die in self.dice) and quality.is_blurred(picture):
+            return "blurred"
+        return None
+
+    def _review(self, rest: Rest, glance: Glance) -> Throw | None:
+        # With few frames a second, the die stopped some time before the first that shows it still.
+        stopped_by = glance.time - AT_REST_S + min(self._frame_gap / 2, AT_REST_S / 2)
+        still = [track for track in self._tracks if track.since <= stopped_by]
+        rolling = [track for track in self._tracks if track not in still]
+        if self._doubted and len(self._tracks) < self._count:
+            return self._count_throw(*self._doubted)  # taken up before the doubt cleared
+        if not still or any(not track.last.die.doubt for track in rolling):
+            self.state, self._waiting = State.MOVING if rolling else State.READY, None
+            return None
+        if self._judged == [(track, track.since) for track in still] and self.state is State.READY:
+            return self._follow_drift(rest, glance, still)
+        voted = {track.voted(): track for track in still}
+        verdict = Judge(rest, self._between, glance, list(voted), self._count).verdict()
+        self._judged, self._doubted = [], None
+        if verdict.kind == "throw":
+            return self._weigh_throw(verdict, [voted[die] for die in verdict.dice], glance)
+        if verdict.kind == "push":
+            self._begin_push(verdict, [voted[die] for die in verdict.dice], glance)
+        elif verdict.kind == "too_few":
+            self._await(State.MOVING if rolling else State.READY, verdict, max(t.since for t in still))
+        else:
+            self._settle(verdict.rest)
+            self._judged = [(track, track.since) for track in still]
+        return None
+
+    def _follow_drift(self, rest: Rest, glance: Glance, still: list[Track]) -> None:
+        """The same dice, still at rest. Only a moving camera makes them worth noting again."""
+        known = [old.die.box for old in (*rest.played, *rest.spares)]
+        if any(all(t.last.die.box.dice_from(box) > 0.2 for box in known) for t in still):
+            self._judged = []
+
+    def _weigh_throw(self, verdict: Verdict, tracks: list[Track], glance: Glance) -> Throw | None:
+        since, dice = max(track.since for track in tracks), [seen.die for seen in verdict.dice]
+        if self._hand(glance, tracks, **IN_HAND):
+            self._await(State.HELD, verdict, since)
+            return None
+        void = any(die.tilt > CLEARLY_TILTED for die in dice)
+        doubts = [verdict.doubt, *(die.doubt for die in dice)]
+        doubts.insert(1, "disagree" if any(track.disagrees for track in tracks) else None)
+        doubt = "tilted" if void else next(filter(None, doubts), None)
+        throw = self._throw(glance.time, verdict, doubt, void)
+        if doubt and glance.time - since < (TILTED_S if void else MORE_VOTES_S):
+            self.state, self._waiting = State.MOVING, None
+            self._doubted = None if verdict.doubt == "unmoved" else (throw, verdict)
+            return None
+        return self._count_throw(throw, verdict)
+
+    def _begin_push(self, verdict: Verdict, tracks: list[Track], glance: Glance) -> None:
+        if self._hand(glance, tracks, **HAND_NEAR):
+            self._await(State.HELD, verdict, glance.time)
+        elif self.state is State.HELD:
+            self._await(State.PUSHED, verdict, glance.time)
+        else:
+            since = max(track.since for track in tracks)
+            began = self._waiting_since if self.state is State.PUSHED else since
+            self._await(State.PUSHED, verdict, max(began, since))
+
+    def _hand(self, glance: Glance, tracks: list[Track], reach: float, share: float) -> bool:
+        boxes, since = [t.last.die.box for t in tracks], max(track.since for track in tracks)
+        return self._table.hand_around(glance, boxes, since, reach, share)
+
+    def _await(self, state: State, verdict: Verdict, since: float) -> None:
+        self.state, self._waiting, self._waiting_since = state, verdict, since
+        if verdict.kind == "too_few" and len(verdict.dice) == 1 and state is State.READY:
+            self._trouble = self._trouble or "one_die"
+
+    def _wait(self, time: float) -> Throw | Push | None:
+        """What the passing of time alone brings about."""
+        verdict, waited = self._waiting, time - self._waiting_since
+        if verdict is None:
+            return None
+        if self.state is State.PUSHED and waited >= PUSH_S:
+            self._settle(verdict.rest)
+            return Push(time)
+        if self.state is State.HELD and waited >= HELD_S:
+            if verdict.kind == "throw":
+                return self._count_throw(self._throw(time, verdict, "in_hand"), verdict)
+            self.state = State.READY
+        if verdict.kind == "too_few" and waited >= ALONE_S and verdict.dice:
+            self._settle(verdict.rest)
+        return None
+
+    def _throw(self, time: float, verdict: Verdict, doubt: str | None, void: bool = False) -> Throw:
+        assert self._picture is not None
+        dice = sorted((seen.die for seen in verdict.dice), key=lambda die: -die.value)
+        return Throw(time, tuple(d.value for d in dice), doubt, void, keepsake(self._picture, dice))
+
+    def _count_throw(self, throw: Throw, verdict: Verdict) -> Throw:
+        self._table.note_throw(verdict.rest.glance)
+        self._settle(verdict.rest)
+        return throw
+
+    def _settle(self, rest: Rest) -> None:
+        self.state, self._rest, self._waiting, self._doubted = State.READY, rest, None, None
+        self._between = deque((g for g in self._between if g.time > rest.glance.time), GLANCES_KEPT)
