@@ -90,7 +90,9 @@ class Dealer:
         if round.open_turn is None:
             round.turns.append(Turn(place.player, place.roll_off))
         turn, free = round.turns[-1], round.is_free(entry.dice, place.roll_off)
-        turn.throws.append(Throw(entry.id, turn.player, entry.dice, entry.source, entry.doubt, free))
+        turn.throws.append(
+            Throw(entry.id, turn.player, entry.dice, entry.source, entry.doubt, free)
+        )
         self._last_place = place
         if self._due_in_turn[place.turn] or free:
             return

@@ -64,7 +64,11 @@ def _camera(source: str, served: str | None) -> Finding:
     if source == "none":
         return Finding("camera", "none is wanted")
     if source == "auto" and served not in (None, "none", "lost"):
-        advice = {"dark": "Add light.", "blurred": "Clean and focus it.", "small": "Move it closer."}
+        advice = {
+            "dark": "Add light.",
+            "blurred": "Clean and focus it.",
+            "small": "Move it closer.",
+        }
         return Finding("camera", f"the server is using it: {served}", advice.get(served or ""))
     try:
         with closing(open_source(source)) as frames:
@@ -120,7 +124,9 @@ def _database(folder: DataFolder) -> Finding:
         return Finding("database", str(error), "Upgrade Mexico.")
     except sqlite3.Error as error:
         return Finding("database", f"cannot be read: {error}", "Check the folder's owner.")
-    return Finding("database", "damaged", "The next start sets it aside. Then use `mexico restore`.")
+    return Finding(
+        "database", "damaged", "The next start sets it aside. Then use `mexico restore`."
+    )
 
 
 def _port(host: str, port: int, option: str, served: bool) -> Finding:

@@ -35,7 +35,9 @@ def _records(database: Database) -> Iterator[Json]:
     for summary in reversed(summaries):
         with database.reading() as db:
             game = games.load(db, summary["id"]).game
-        yield {key: summary[key] for key in ("id", "table", "started", "status")} | game_record(game)
+        yield {key: summary[key] for key in ("id", "table", "started", "status")} | game_record(
+            game
+        )
 
 
 def _rows(record: Json) -> Iterator[list[object]]:

@@ -108,7 +108,9 @@ class Eye:
 
     def _report(self, problem: str, state: str) -> None:
         if self.problem is None:
-            log.warning("Table %s: %s. Use a phone, or enter rolls by hand.", self._table.name, problem)
+            log.warning(
+                "Table %s: %s. Use a phone, or enter rolls by hand.", self._table.name, problem
+            )
             self._release(OWN, state)
         self.problem = problem
 
@@ -133,7 +135,9 @@ class Eye:
     def _pass_on(self, event: Throw | Push | None) -> None:
         if isinstance(event, Throw):
             jpeg = encode_jpeg(event.picture, PREVIEW_PX)
-            self._table.see_throw(SeenThrow(Roll(*event.dice), "camera", event.doubt, event.void, jpeg))
+            self._table.see_throw(
+                SeenThrow(Roll(*event.dice), "camera", event.doubt, event.void, jpeg)
+            )
         elif isinstance(event, Push):
             self._table.see_push()
 

@@ -12,7 +12,13 @@ from .errors import malformed
 
 T = TypeVar("T")
 LARGEST_ID = 2**53
-KINDS = {bool: "true or false", int: "a whole number", str: "text", list: "a list", dict: "an object"}
+KINDS = {
+    bool: "true or false",
+    int: "a whole number",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+}
 STRINGS = re.compile(rb'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
 
 

@@ -18,7 +18,9 @@ def own_addresses() -> list[str]:
         for entry in adapter.ips:
             if isinstance(entry.ip, str) and not (ip := ipaddress.ip_address(entry.ip)).is_loopback:
                 name = adapter.nice_name.lower()
-                found.append((ip.is_link_local, name.startswith(VIRTUAL), name[:1] != "w", entry.ip))
+                found.append(
+                    (ip.is_link_local, name.startswith(VIRTUAL), name[:1] != "w", entry.ip)
+                )
     return [entry[-1] for entry in sorted(found)]
 
 

@@ -37,7 +37,9 @@ class Settings:
                 checked[name] = given.required(name, type(getattr(self, name)))
         forfeit = checked.get("forfeit", "")
         if len(forfeit) > limits.FORFEIT_LENGTH or any(letter < " " for letter in forfeit):
-            raise malformed(f"forfeit must be one line of at most {limits.FORFEIT_LENGTH} characters")
+            raise malformed(
+                f"forfeit must be one line of at most {limits.FORFEIT_LENGTH} characters"
+            )
         return replace(self, **checked)
 
     def as_json(self) -> dict[str, Any]:

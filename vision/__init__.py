@@ -1,11 +1,11 @@
 """Reads dice in pictures, and finds the throws in a video.
 
-    reading = Reader().read(load_picture("table.jpg"))
+reading = Reader().read(load_picture("table.jpg"))
 
-    tracker = Tracker(Reader())
-    for frame in open_source("night.mp4"):
-        if isinstance(throw := tracker.feed(frame), Throw):
-            print(throw.time, throw.roll)
+tracker = Tracker(Reader())
+for frame in open_source("night.mp4"):
+    if isinstance(throw := tracker.feed(frame), Throw):
+        print(throw.time, throw.roll)
 """
 
 from .errors import PictureError, SourceError, VisionError

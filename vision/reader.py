@@ -47,9 +47,11 @@ class Finding:
     @property
     def presence(self) -> float:
         """The belief that it is a die: both networks' odds, multiplied."""
-        seen, placed = 1 - float(self.beliefs[0]), self.candidate.score
-        for_it, against = seen * placed**2, (1 - seen) * (1 - placed) ** 2
-        return 3 * for_it / (3 * for_it + against + 1e-12)
+        beliefs, placed = self.beliefs, self.candidate.score
+        # A die shows one face. Belief spread thinly over all six comes from a blot.
+        seen = float(beliefs[1:].max()) ** 2
+        for_it, against = seen * placed**2, (float(beliefs[0]) + 0.03) * (1 - placed) ** 2
+        return for_it / (for_it + against)
 
     @property
     def views_agree(self) -> bool:

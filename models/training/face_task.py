@@ -19,7 +19,7 @@ DIE_PX = CROP_PX / CROP_MARGIN
 CELLS = CROP_PX // PIP_STRIDE
 GRID = np.arange(CELLS, dtype=np.float32) + 0.5
 OVERHEAD = math.sin(math.radians(25))  # a view this steep looks natural any way up
-PHOTO_SHARE, MISTAKE_SHARE = 0.07, 0.06
+PHOTO_SHARE, MISTAKE_SHARE = 0.07, 0.11
 
 
 @dataclass
@@ -64,8 +64,8 @@ class FaceTask:
         warp = _random_warp(chance, die, zoom, slip)
         crop = cv2.warpAffine(shot.picture, warp, (CROP_PX,) * 2, borderMode=cv2.BORDER_REPLICATE)
         wanted = _wanted(die, warp) if die else Wanted(0)
-        crop = _as_filmed(chance, crop)
-        if chance.odds(0.05):
+        crop = _as_filmed(chance, crop, min(die.contrast, 90) if die else 60)
+        if chance.odds(0.04 if die else 0.12):
             _cut_by_edge(chance, crop, wanted)
         return crop, *wanted.arrays()
 
@@ -117,13 +117,14 @@ def _wanted(die: Truth, warp: Array) -> Wanted:
     )
 
 
-def _as_filmed(chance: Chance, crop: Array) -> Array:
+def _as_filmed(chance: Chance, crop: Array, contrast: float) -> Array:
     """Small dice get their noise and JPEG loss first, and are enlarged after."""
-    if chance.odds(0.55):
-        return lens.degrade(chance, crop, DIE_PX)
-    side = round(chance.triangular(24, 62, 42))
+    if chance.odds(0.6):
+        return lens.degrade(chance, crop, DIE_PX, contrast)
+    side = round(chance.triangular(27, 62, 44))
     small = cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA)
-    return cv2.resize(lens.degrade(chance, small, 0.8 * side / CROP_MARGIN), (CROP_PX,) * 2)
+    small = lens.degrade(chance, small, 0.8 * side / CROP_MARGIN, contrast)
+    return cv2.resize(small, (CROP_PX,) * 2)
 
 
 def _cut_by_edge(chance: Chance, crop: Array, wanted: Wanted) -> None:

@@ -41,7 +41,7 @@ class LocatorTask:
         if chance.odds(0.2):
             picture, boxes = cv2.transpose(picture), boxes[:, [1, 0, 3, 2]]
         die_px = float(np.median(boxes[:, 2:])) if len(boxes) else 20
-        picture = lens.degrade(chance, picture, min(die_px, 50))
+        picture = lens.degrade(chance, picture, min(die_px, 50), contrast=110)
         if chance.odds(0.6):  # the reader brightens dim pictures before it looks
             gain = min(230 / (1 + int(picture[::4, ::4].max())), 6)
             picture = cv2.convertScaleAbs(picture, alpha=max(gain, 1))
@@ -53,7 +53,7 @@ class LocatorTask:
         window = min(round(SIDE * chance.scale(0.85, 1.25)), side)
         x, y = chance.randint(0, side - window), chance.randint(0, side - window)
         boxes = np.array([die.box for die in shot.dice]).reshape(-1, 4)
-        hidden = np.array([die.top_seen < 0.3 for die in shot.dice], bool)
+        hidden = np.array([die.top_seen < 0.3 or die.contrast < 9 for die in shot.dice], bool)
         picture = cv2.resize(shot.picture[y : y + window, x : x + window], (SIDE, SIDE))
         return picture, (boxes - (x, y, 0, 0)) * SIDE / window, hidden
 

@@ -54,7 +54,10 @@ def parts_without_dice(chance: Chance, photos: list[Photo], tries: int) -> list[
     parts = []
     for photo in chance.choices(usable, k=tries) if usable else []:
         picture = photo.load()
-        boxes, side = photo.boxes_in(picture), int(min(picture.shape[:2]) * chance.uniform(0.25, 0.5))
+        boxes, side = (
+            photo.boxes_in(picture),
+            int(min(picture.shape[:2]) * chance.uniform(0.25, 0.5)),
+        )
         x, y = (chance.randint(0, length - side) for length in picture.shape[1::-1])
         # Some sources box only the pips, so keep well clear of each box.
         clear = side / 2 + 0.6 * boxes[:, 2:].max(axis=1) + 0.09 * max(picture.shape)

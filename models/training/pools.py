@@ -15,7 +15,7 @@ SUBJECTS: dict[str, tuple[Callable[[Chance, Array], Shot], int]] = {
     "close-ups": (subjects.close_up, 2000),
     "tables": (subjects.table, 600),
 }
-SURFACES_PER_SHARD = 70
+SURFACES_PER_SHARD = 120
 
 
 def shard_paths(folder: Path, subject: str, pictures: int) -> list[Path]:

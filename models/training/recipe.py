@@ -23,7 +23,7 @@ from .render.chance import Chance
 from .survey import Lessons, survey
 
 NETWORKS = {"locator": Locator, "faces": FaceReader}
-SURVEYED_TABLES = 12_000
+SURVEYED_TABLES = 24_000
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Recipe:
     """The defaults made the shipped models."""
 
     seed: int = 1
-    tables: int = 30_000
-    close_ups: int = 200_000
-    locator_steps: int = 24_000
-    face_steps: int = 32_000
+    tables: int = 33_000
+    close_ups: int = 150_000
+    locator_steps: int = 36_000
+    face_steps: int = 21_000
 
     def shortened(self, share: float) -> "Recipe":
         sizes = {key: max(round(size * share), 4) for key, size in asdict(self).items()}
@@ -90,7 +90,7 @@ class Run:
         course = Course(checkpoint, recipe.seed, recipe.face_steps, batch=128, bar_line=1)
         if name == "locator":
             course = Course(checkpoint, recipe.seed, recipe.locator_steps, batch=32)
-        first_part = course.steps // (4 if name == "locator" else 12)
+        first_part = course.steps // (5 if name == "locator" else 11)
         torch.manual_seed(recipe.seed)
         fit(NETWORKS[name](), self._task(name), course, course.steps if to_the_end else first_part)
 

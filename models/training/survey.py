@@ -16,11 +16,11 @@ from torch.nn import functional
 from .locator_task import BoxedPhoto
 from .networks import CROP_MARGIN, CROP_PX, LOCATOR_STRIDE
 from .photos import Photo
-from .render.chance import Array
+from .render.chance import Array, Chance
 from .render.scene import Shot, Truth
 from .render.subjects import CLOSE_UP_DIE_PX, CLOSE_UP_PX
 
-SUSPECTED, FOUND = 0.12, 0.35  # the locator's scores
+SUSPECTED, FOUND = 0.1, 0.35  # the locator's scores
 SAME_BOX = 0.65  # overlap at which a source's boxes are taken to be drawn as ours are
 SMALLEST_READABLE_PX = 17
 
@@ -55,6 +55,9 @@ def survey(
         lessons.real_dice += [_close_up(picture, die[:4], int(die[4])) for die in readable]
         wrong = _mistakes(boxes, dice) if photo.fully_labelled else boxes[:0]
         lessons.mistakes += [_close_up(picture, box[:4], 0) for box in wrong[:6]]
+        if photo.fully_labelled:
+            anywhere = _mistakes(_random_boxes(Chance(f"train/{photo.path.name}"), picture), dice)
+            lessons.mistakes += [_close_up(picture, box, 0) for box in anywhere]
         lessons.boxed_photos.append(BoxedPhoto(picture, dice[:, :4], wrong[:, :4]))
 
     for shot in tables:
@@ -119,6 +122,12 @@ def _match_by_value(reader: nn.Module, photo: Photo, picture: Array, boxes: Arra
         return None
     values[doubted] = left[0]
     return np.column_stack([boxes, values])
+
+
+def _random_boxes(chance: Chance, picture: Array) -> Array:
+    height, width = picture.shape[:2]
+    spots = [(chance.uniform(0, width), chance.uniform(0, height)) for _ in range(8)]
+    return np.array([(x, y, *[chance.scale(20, 90)] * 2) for x, y in spots])
 
 
 def _mistakes(boxes: Array, dice: Array) -> Array:

@@ -62,7 +62,10 @@ def watch(source: str, dice: int, record: Path | None, threads: int, as_json: bo
     tracker = Tracker(_reader(threads), dice)
     frames = lasting_frames(source, lambda problem: click.echo(f"mexico: {problem}", err=True))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a recording is closed
-    with suppress(KeyboardInterrupt), closing(recorded(frames, record) if record else frames) as seen:
+    with (
+        suppress(KeyboardInterrupt),
+        closing(recorded(frames, record) if record else frames) as seen,
+    ):
         for frame in seen:
             if isinstance(throw := tracker.feed(frame), Throw):
                 line = _throw_json(throw) if as_json and not throw.void else _throw_text(throw)

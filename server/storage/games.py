@@ -41,7 +41,9 @@ def append(db: Connection, stored: StoredGame, id: int) -> None:
     was_won = db.execute("SELECT winner FROM games WHERE id = ?", (stored.id,)).fetchone()[0]
     seen = Counter(face for throw in game.throws for face in throw.dice.dice)
     faces = json.dumps([seen[face] for face in range(1, 7)])
-    db.execute("UPDATE games SET winner = ?, faces = ? WHERE id = ?", (game.winner, faces, stored.id))
+    db.execute(
+        "UPDATE games SET winner = ?, faces = ? WHERE id = ?", (game.winner, faces, stored.id)
+    )
     if was_won or game.winner or isinstance(event, SeatChange):
         ranking.recount(db, stored.id, game)
 

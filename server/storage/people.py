@@ -53,7 +53,9 @@ def delete(db: Connection, name: str) -> None:
 
 
 def _games_of(db: Connection, name: str, may_be_none: bool = False) -> set[int]:
-    ids = {id for (id,) in db.execute("SELECT game FROM seats WHERE identity = ?", (identity(name),))}
+    ids = {
+        id for (id,) in db.execute("SELECT game FROM seats WHERE identity = ?", (identity(name),))
+    }
     if not ids and not may_be_none:
         raise Refusal("not_found", thing="player")
     return ids

@@ -39,7 +39,8 @@ def save(db: Connection, table: TableRecord) -> None:
     settings = json.dumps(table.settings.as_json())
     facts = table.version, table.game, table.played.wall, table.renewed.wall
     db.execute(
-        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)", (table.name, table.key, settings, *facts)
+        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (table.name, table.key, settings, *facts),
     )
 
 
@@ -61,7 +62,9 @@ def note_answered(db: Connection, table: str, request: str) -> None:
 
 
 def keep_picture(db: Connection, table: str, roll: int, jpeg: bytes) -> None:
-    number = db.execute("REPLACE INTO pictures VALUES (NULL, ?, ?, ?)", (table, roll, jpeg)).lastrowid
+    number = db.execute(
+        "REPLACE INTO pictures VALUES (NULL, ?, ?, ?)", (table, roll, jpeg)
+    ).lastrowid
     db.execute("DELETE FROM pictures WHERE number <= ? - ?", (number, limits.PICTURES_KEPT))
 
 

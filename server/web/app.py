@@ -85,6 +85,10 @@ def _explain(error: Exception) -> tuple[Response, int, dict[str, str]]:
         return jsonify(error=str(error), code=error.code, details=error.details), 400, {}
     if isinstance(error, HTTPException):
         allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
-        return jsonify(error=error.name.lower(), code="http", details={}), error.code or 400, allowed
+        return (
+            jsonify(error=error.name.lower(), code="http", details={}),
+            error.code or 400,
+            allowed,
+        )
     log.error("%s failed.", request.endpoint, exc_info=error)
     return jsonify(error="the server failed: see its log", code="failed", details={}), 500, {}

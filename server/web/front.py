@@ -88,7 +88,9 @@ class Exchange(RequestHandler):
 
     def prepare(self) -> None:
         headers, is_upload = self.request.headers, self.request.path.endswith(UPLOADS)
-        self._has_key = bool(self._front.gate.recognise(bearer(headers.get("Authorization", ""))).role)
+        self._has_key = bool(
+            self._front.gate.recognise(bearer(headers.get("Authorization", ""))).role
+        )
         self._room = limits.PICTURE_BYTES if is_upload else limits.JSON_BYTES
         declared = headers.get("Content-Length", "")
         if declared.isascii() and declared.isdigit() and int(declared[:18]) > self._room:

@@ -70,7 +70,10 @@ class Streams:
         known = self._encoded.get(state["table"])
         if known is None or known[0] is not state:
             data = json.dumps(state, separators=(",", ":"))
-            known = self._encoded[state["table"]] = state, f"event: state\ndata: {data}\n\n".encode()
+            known = self._encoded[state["table"]] = (
+                state,
+                f"event: state\ndata: {data}\n\n".encode(),
+            )
         return known[1]
 
     def _announce(self, table: str) -> None:

@@ -72,7 +72,9 @@ class Track:
         doubts = [die.doubt for die in votes if die.doubt]
         doubt = Counter(doubts).most_common()[0][0] if 2 * len(doubts) > len(votes) else None
         tilt = sum(die.tilt for die in self.votes) / len(self.votes)
-        return replace(self.last, die=replace(votes[-1], box=self.last.die.box, doubt=doubt, tilt=tilt))
+        return replace(
+            self.last, die=replace(votes[-1], box=self.last.die.box, doubt=doubt, tilt=tilt)
+        )
 
     def follow(self, sighting: Sighting, slip: Array) -> bool:
         """False if the die has left this place."""

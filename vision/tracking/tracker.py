@@ -89,7 +89,10 @@ class Tracker:
     def _keep_time(self, frame: Frame) -> None:
         if last := self._last:
             self._frame_gap = frame.time - last.time
-            if not 0 <= self._frame_gap <= LONGEST_GAP_S or last.picture.shape != frame.picture.shape:
+            if (
+                not 0 <= self._frame_gap <= LONGEST_GAP_S
+                or last.picture.shape != frame.picture.shape
+            ):
                 self.reset()
         self._last = frame
 
@@ -158,7 +161,9 @@ class Tracker:
         if verdict.kind == "push":
             self._begin_push(verdict, [voted[die] for die in verdict.dice], glance)
         elif verdict.kind == "too_few":
-            self._await(State.MOVING if rolling else State.READY, verdict, max(t.since for t in still))
+            self._await(
+                State.MOVING if rolling else State.READY, verdict, max(t.since for t in still)
+            )
         else:
             self._settle(verdict.rest)
             self._judged = [(track, track.since) for track in still]

@@ -64,11 +64,11 @@ class Camera:
 
 
 def random_camera(chance: Chance, width: int, height: int, zoom: float) -> Camera:
-    degrees = chance.uniform(*chance.weighted({(68, 90): 42, (45, 68): 33, (27, 45): 25}))
+    degrees = chance.uniform(*chance.weighted({(68, 90): 42, (45, 68): 33, (24, 45): 27}))
     # From above, perspective shows side faces in any direction. From lower down, only "up is up"
     # tells the top face from a side.
     any_way_up = degrees > 64 or (degrees > 54 and chance.odds(0.35))
-    roll = chance.angle() if any_way_up else chance.gauss(0, 0.12 + 0.007 * (degrees - 27))
+    roll = chance.angle() if any_way_up else chance.gauss(0, 0.12 + 0.007 * (degrees - 24))
     return Camera(
         width,
         height,
@@ -87,7 +87,7 @@ def random_lights(chance: Chance, camera: Camera) -> Array:
     lights[0] = (0, 0, 1), np.full(3, chance.scale(0.07, 2)), 0
     for lamp in lights[1:]:
         height, side = math.radians(chance.uniform(18, 88)), chance.angle()
-        placing = chance.weighted({"anywhere": 80, "glare": 12, "flash": 8})
+        placing = chance.weighted({"anywhere": 72, "glare": 12, "flash": 16})
         if placing != "anywhere":
             height = camera.elevation + chance.gauss(0, 0.2)
             side = math.pi / 2 * (1 if placing == "glare" else -1) + chance.gauss(0, 0.2)

@@ -9,7 +9,7 @@ import numpy as np
 from . import decals
 from .chance import Array, Chance
 from .dice import pip_layouts
-from .solids import TOP, Solid, Vector, block, place, set_pips
+from .solids import TOP, Solid, Vector, block, place, set_pips, tip
 
 Thing = Callable[[Chance], list[Solid]]
 
@@ -30,14 +30,15 @@ def _disc(chance: Chance, radius: float, height: float, colour: Array) -> Solid:
 def dominoes(chance: Chance) -> list[Solid]:
     """A row of tiles, with the origin on one half of the first, or on its bar."""
     body = chance.weighted({chance.white: 6, chance.black: 2, chance.hsv: 1, chance.wood: 1})()
-    tile = block(chance, (2, 1, chance.uniform(0.2, 0.5)), body, chance.uniform(0.05, 0.25))
+    tile = block(chance, (2, 1, chance.uniform(0.15, 0.6)), body, chance.uniform(0.05, 0.25))
     _printed(chance, tile, decals.divider(chance))
     tile["pip_depth"], tile["pip_gloss"] = chance.uniform(0.1, 1), chance.scale(0.05, 1.5)
     layouts = pip_layouts(chance, 1.2, asian=False)
     grid = [(u, v, 0.17) for u in (-0.55, 0, 0.55) for v in (-0.55, 0, 0.55)]
     layouts |= {0: [], 7: [*grid[:3], grid[4], *grid[6:]], 8: grid[:4] + grid[5:], 9: grid}
     tiles, first = [], chance.choice([1, 1, 1, 0])
-    spots = [(0, 0, 0), *chance.sample([(4.05, 0, 0), (-3.05, 0, 1), (0, 2.1, 0)], 2)]
+    beside = [(4.05, 0, 0), (-3.05, 0, 1), chance.choice([(0, 2.1, 0), (1, -3.05, 1)])]
+    spots = [(0, 0, 0), *chance.sample(beside, 2)]
     for x, y, turned in spots[: chance.randint(1, 3)]:
         halves = [(side, layouts[chance.choice([*range(7), *range(10)])]) for side in (-1, 1)]
         pips = [(side + v, u, radius) for side, half in halves for u, v, radius in half]
@@ -135,6 +136,19 @@ def oddment(chance: Chance) -> list[Solid]:
     return [thing]
 
 
+def gadget(chance: Chance) -> list[Solid]:
+    """Parts of one colour, stuck together anyhow: a tripod's foot, a plug, a bottle opener."""
+    colour, parts = chance.choice([chance.black, chance.any_colour, chance.metal])(), []
+    for index in range(chance.randint(2, 5)):
+        half = chance.scale(0.3, 3 if index else 1.3), chance.scale(0.3, 1.3), chance.scale(0.3, 1)
+        part = block(chance, half, colour * chance.uniform(0.6, 1.2), chance.scale(0.05, 0.8))
+        tip(part, chance.choice([0, chance.random()]), chance.angle())
+        reach = 1.5 if index else 0
+        place([part], chance.around(reach), chance.around(reach), chance.angle())
+        parts.append(part)
+    return parts
+
+
 def fingers(chance: Chance, height: float = 0) -> list[Solid]:
     """The first one's tip is at the origin, and they point along -x."""
     skin, radius, hand = chance.skin(), chance.uniform(0.75, 1.25), []
@@ -148,7 +162,7 @@ def fingers(chance: Chance, height: float = 0) -> list[Solid]:
 
 
 THINGS: dict[Thing, float] = {
-    dominoes: 20,
+    dominoes: 24,
     keyboard: 8,
     numeral_die: 9,
     polyhedral_die: 9,
@@ -157,6 +171,7 @@ THINGS: dict[Thing, float] = {
     card: 6,
     phone: 4,
     glass: 6,
-    oddment: 14,
+    oddment: 11,
+    gadget: 10,
     fingers: 7,
 }

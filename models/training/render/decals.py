@@ -77,7 +77,7 @@ def playing_card(chance: Chance) -> Array:
 def divider(chance: Chance) -> Array:
     """The bar across a domino."""
     decal, inset = blank(), chance.randint(3, 10)
-    decal[inset:-inset, MIDDLE - 1 : MIDDLE + chance.randint(0, 2)] = 255
+    decal[inset:-inset, MIDDLE - chance.randint(1, 2) : MIDDLE + chance.randint(0, 2)] = 255
     if chance.odds(0.3):
         cv2.ellipse(decal, (MIDDLE, MIDDLE), (2, 4), 0, 0, 360, 255, -1)
     return decal

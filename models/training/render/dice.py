@@ -10,10 +10,10 @@ from .decals import lettering
 from .solids import TOP, Solid, Vector, block, set_pips
 
 MATERIALS = {
-    "white": 33.0,
+    "white": 36.0,
     "coloured": 24.0,
     "black": 5.0,
-    "translucent": 13.0,
+    "translucent": 15.0,
     "casino": 3.0,
     "pearly": 9.0,
     "speckled": 2.0,
@@ -48,9 +48,11 @@ def random_make(chance: Chance, material: str | None = None, asian: bool | None 
     material = material or chance.weighted(MATERIALS)
     blank = _blank(chance, material)
     paint = _pip_colour(chance, blank["body"], material)
+    if material not in ("unpainted", "casino") and paint.max() > 0.3 and chance.odds(0.3):
+        blank["pip_metal"], blank["pip_depth"] = chance.uniform(0.5, 1), chance.uniform(0.6, 1.3)
     colours = dict.fromkeys(range(1, 7), paint)
     if asian is None:
-        asian = chance.odds(0.3 if material == "white" else 0.08)
+        asian = chance.odds(0.3 if material in ("white", "translucent") else 0.08)
     if material in ("white", "wooden") and (asian or chance.odds(0.15)):
         colours[1] = chance.red()
         for value in chance.choice([[4], [4], [], [6], [3, 5]]):
@@ -171,7 +173,7 @@ def _add_veins(chance: Chance, blank: Solid, material: str) -> None:
 def _pip_colour(chance: Chance, body: Array, material: str) -> Array:
     if material == "unpainted":
         return body * chance.uniform(0.35, 0.8)
-    weights = {chance.black: 40.0, chance.white: 40.0, chance.metal: 10.0, chance.hsv: 10.0}
+    weights = {chance.black: 40.0, chance.white: 40.0, chance.metal: 16.0, chance.hsv: 10.0}
     weights[chance.red] = 4
     if material in ("translucent", "casino"):
         weights[chance.black] = 4

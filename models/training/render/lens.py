@@ -19,12 +19,12 @@ def recolour(chance: Chance, picture: Array) -> Array:
     """Another white balance, saturation and tone curve; now and then a bar's coloured lamps."""
     saturation = 0 if chance.odds(0.04) else chance.uniform(0.6, 1.35)
     matrix = saturation * np.eye(3) + (1 - saturation) * np.array([0.15, 0.55, 0.3])
-    if chance.odds(0.15):
+    if chance.odds(0.08):
         matrix = matrix[chance.sample(range(3), 3)]
     cast = 0 if not saturation else 0.75 if chance.odds(0.12) else 0.15
     matrix *= np.array([[1 - chance.uniform(0, cast)] for _ in range(3)]) * chance.uniform(1, 1.2)
     haze = chance.uniform(0, 0.25) if chance.odds(0.15) else 0
-    curve = LEVELS ** chance.scale(0.7, 1.6) * (1 - haze) + haze
+    curve = LEVELS ** chance.scale(0.7, 1.5) * (1 - haze) + haze
     return cv2.LUT(cv2.transform(picture, matrix), (curve * 255).astype(np.uint8))
 
 
@@ -51,18 +51,21 @@ def compress(picture: Array, quality: int) -> Array:
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
 
 
-def degrade(chance: Chance, picture: Array, die_px: float) -> Array:
-    """Blur, darkness, noise, sharpening and JPEG loss, in proportion to the dice's size."""
+def degrade(chance: Chance, picture: Array, die_px: float, contrast: float = 60) -> Array:
+    """Blur, darkness, noise, sharpening and JPEG loss, as far as such dice stay readable."""
     picture = recolour(chance, picture)
-    if chance.odds(0.4):
-        picture = cv2.GaussianBlur(picture, (0, 0), die_px * chance.scale(0.008, 0.042))
-    elif chance.odds(0.15):
-        picture = smear(chance, picture, die_px * chance.uniform(0.03, 0.13))
-    gain = chance.scale(0.1, 0.7) if chance.odds(0.28) else 1
-    picture = add_noise(chance, picture, chance.scale(0.4, 15) * gain**0.4, gain)
+    if chance.odds(0.35):
+        picture = cv2.GaussianBlur(picture, (0, 0), die_px * chance.scale(0.008, 0.037))
+    elif chance.odds(0.2):
+        picture = smear(chance, picture, die_px * chance.uniform(0.03, 0.15))
+    gain = max(chance.scale(0.12, 0.7), min(12 / contrast, 1)) if chance.odds(0.25) else 1
+    noisiest = contrast * gain * die_px / 220
+    picture = add_noise(chance, picture, min(chance.scale(0.4, 14), noisiest), gain)
     if chance.odds(0.25):
         amount, soft = chance.uniform(0.3, 1.4), cv2.GaussianBlur(picture, (5, 5), 0)
         picture = cv2.addWeighted(picture, 1 + amount, soft, -amount, 0)
     if chance.odds(0.6):
-        picture = compress(picture, chance.randint(30 if gain == 1 else 60, 95))
+        picture = compress(
+            picture, chance.randint(35 if gain * contrast * die_px > 1800 else 70, 95)
+        )
     return picture

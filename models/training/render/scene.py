@@ -15,8 +15,9 @@ from .solids import TOP, Solid, block, compiled, distance, outline, place, tip
 from .vectors import local_point, vector
 
 FACE_POINTS = np.array(
-    [(u, v, 1) for u in np.linspace(-0.68, 0.68, 5) for v in np.linspace(-0.68, 0.68, 5)]
+    [(u, v, 1) for u in np.linspace(-0.68, 0.68, 8) for v in np.linspace(-0.68, 0.68, 8)]
 )
+WITHIN_A_PIP = np.array([(0, 0, 0), (0.5, 0, 0), (-0.5, 0, 0), (0, 0.5, 0), (0, -0.5, 0)])
 TILTED_FROM = math.radians(17)
 
 
@@ -30,6 +31,7 @@ class Truth:
     top_seen: float  # share of the top face that nothing hides
     tilted: bool
     up: Array  # the top face's normal, rightwards and downwards in the picture
+    contrast: float = 255  # grey levels between the faintest pips and their face
 
 
 @dataclass(frozen=True)
@@ -133,12 +135,12 @@ class Scene:
         light = cv2.resize(light, size, interpolation=cv2.INTER_AREA)
         light *= _uneven_light(chance, *size)[..., None]
         brightest = float(np.quantile(light[::3, ::3].max(axis=2), 0.97))
-        picture = lens.develop(light, chance.scale(0.45, 1.7) / max(brightest, 0.12) ** 0.6)
+        picture = lens.develop(light, chance.scale(0.45, 2.1) / max(brightest, 0.12) ** 0.6)
         dice = [index for index, solid in enumerate(self.solids) if solid["value"]]
-        return Shot(picture, [self._truth(index, camera, layer.owner, shrink) for index in dice])
+        return Shot(picture, [self._truth(index, camera, layer.owner, picture) for index in dice])
 
-    def _truth(self, index: int, camera: Camera, owner: Array, shrink: float) -> Truth:
-        die = self.solids[index]
+    def _truth(self, index: int, camera: Camera, owner: Array, picture: Array) -> Truth:
+        die, shrink = self.solids[index], camera.width / picture.shape[1]
 
         def seen(points: Array) -> Array:
             return camera.project(points * die["half"][2] @ die["axes"].T + die["centre"])
@@ -146,15 +148,24 @@ class Scene:
         x, y = np.floor(seen(FACE_POINTS)).astype(int).T
         inside = (x >= 0) & (x < camera.width) & (y >= 0) & (y < camera.height)
         pips = die["pips"][TOP, : die["value"]].copy()
-        pips[:, 2] = 1
+        middles = np.column_stack([pips[:, :2], np.ones(len(pips))])
+        spots = middles[:, None] + pips[:, None, 2:] * WITHIN_A_PIP
+        face = np.median(_colours(picture, seen(FACE_POINTS) / shrink), axis=0)
+        strengths = np.abs(_colours(picture, seen(spots) / shrink) - face) @ (0.2, 0.5, 0.3)
         return Truth(
             value=int(die["value"]),
             box=box_of([die], camera) / shrink,
-            pips=seen(pips) / shrink,
+            pips=seen(middles) / shrink,
             top_seen=float((owner[y[inside], x[inside]] == index).sum() / len(FACE_POINTS)),
             tilted=bool(die["axes"][2, 2] < math.cos(TILTED_FROM)),
             up=(camera.axes @ die["axes"][:, 2])[:2],
+            contrast=float(np.quantile(strengths.mean(axis=1), 0.3)),
         )
+
+
+def _colours(picture: Array, points: Array) -> Array:
+    spots = np.clip(points.astype(int), 0, np.subtract(picture.shape[1::-1], 1))
+    return picture[spots[..., 1], spots[..., 0]].astype(float)
 
 
 def _uneven_light(chance: Chance, width: int, height: int) -> Array:

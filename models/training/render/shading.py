@@ -142,6 +142,10 @@ def shade(
         normal = unit(along(normal, dent, depth))
         colour = scaled(colour, 1 + 0.2 * depth)
         gloss += (solid["pip_gloss"] - gloss) * hollow
+        if solid["pip_metal"] > 0:
+            halfway = unit(along(local_direction(solid, vector(lights[1]["towards"])), ray, -1.0))
+            glint = 0.06 + 1.7 * ramp(0.72, 1.0, dot(normal, halfway))
+            colour = scaled(colour, 1 + solid["pip_metal"] * hollow * (glint - 1))
 
     facing = max(-dot(normal, ray), 0.0)
     mirrored = along(ray, normal, 2 * facing)

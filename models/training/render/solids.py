@@ -44,6 +44,7 @@ SOLID = np.dtype(
         ("pip_fill", "f4"),  # share of the hollow's radius that is painted
         ("pip_ring", "f4"),  # where an unpainted ring lies, as a share of the radius; 0 for none
         ("pip_wear", "f4"),
+        ("pip_metal", "f4"),  # a gilt hollow is bright where it faces the lamp, and dark opposite
         ("decal", "u1", (DECAL_PX, DECAL_PX)),
         ("decal_colour", "f4", 3),
         ("decal_faces", "i4"),  # one bit a face

@@ -13,13 +13,15 @@ CLOSE_UP_PX = 88
 CLOSE_UP_DIE_PX = 48  # leaves room to shift and zoom the 64-pixel crop
 OVERSAMPLE = 1.25
 
-CLOSE_UPS = {"die": 71, "tilted": 5, "covered": 5, "clutter": 13, "pair": 2, "surface": 4}
+FAINTEST_PIPS = 17  # grey levels; a die that nobody could read would teach that blots are dice
+
+CLOSE_UPS = {"die": 73, "tilted": 4.5, "covered": 4.5, "clutter": 14, "pair": 2, "surface": 2}
 
 
 def table(chance: Chance, surface: Array) -> Shot:
     """Up to a dozen dice among clutter; or a few so big that their pips could pass for dice."""
     side, scene, make = round(TABLE_PX * OVERSAMPLE), Scene(chance), random_make(chance)
-    die_px = chance.scale(10, 62) if chance.odds(0.95) else chance.scale(110, 260)
+    die_px = chance.scale(11, 64) if chance.odds(0.95) else chance.scale(110, 260)
     camera = random_camera(chance, side, side, die_px * OVERSAMPLE / 2.6)
 
     def anywhere() -> tuple[float, float]:
@@ -33,7 +35,7 @@ def table(chance: Chance, surface: Array) -> Shot:
         dice = [solid for solid in scene.solids if solid["value"]]
         if chance.odds(0.03):
             scene.add_leaning(make, chance.randint(1, 6), *anywhere())
-        elif dice and chance.odds(0.35):
+        elif dice and chance.odds(0.42):
             scene.add_beside([die], chance.choice(dice), chance.choice([0, chance.random()]))
         elif scene.add([die], *anywhere()) and chance.odds(0.04):
             scene.cover(die, camera)
@@ -71,4 +73,6 @@ def close_up(chance: Chance, surface: Array) -> Shot:
     if kind == "covered":
         scene.cover(die, camera)
     shot = scene.photograph(camera.framing(box_of([die], camera), size), surface, OVERSAMPLE)
+    if shot.dice[0].contrast < FAINTEST_PIPS or shot.dice[0].top_seen < 0.25:
+        return close_up(chance, surface)
     return Shot(shot.picture, shot.dice[:1])

@@ -1,5 +1,6 @@
 """Table tops: wood, felt, stone, cloth, printed mats, and parts of photos with no dice in them."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import cv2
@@ -106,8 +107,56 @@ def printed(chance: Chance) -> Array:
             cv2.fillPoly(picture, [(corners + np.array([x, y])).astype(np.int32)], ink, cv2.LINE_AA)
         else:
             text = word(chance, chance.randint(1, 14))
-            cv2.putText(picture, text, (x, y), chance.randrange(8), 0.4 + size / 30, ink, abs(width))
+            cv2.putText(
+                picture, text, (x, y), chance.randrange(8), 0.4 + size / 30, ink, abs(width)
+            )
     return (picture.astype(np.float32) / 255) ** 2.2
+
+
+def bold(chance: Chance) -> Array:
+    """Leopard, zebra and leaves in dark and light, against which a white die has no outline."""
+    cells = chance.scale(4, 26)
+    field = clouds(chance, cells, cells * chance.scale(0.5, 2)) + 0.15 * clouds(chance, 60)
+    if chance.odds(0.35):
+        field = np.sin(clouds(chance, chance.randint(1, 4)) * chance.uniform(6, 30))
+    dark = chance.black() if chance.odds(0.75) else chance.hsv(value=(0.1, 0.5))
+    light = chance.white() * chance.uniform(0.3, 1)
+    return _blend(light, dark, (field - chance.uniform(-0.2, 0.7)) * 8)
+
+
+def chips(chance: Chance) -> Array:
+    """Cork, gravel and terrazzo; with few and large chips, a heap of unknown things."""
+    base, size = chance.choice([chance.wood, chance.any_colour])(), chance.scale(2, 45)
+    picture, variety = np.zeros((SIDE, SIDE, 3), np.float32) + base, chance.choice([0, 0.2, 0.7])
+    tints = [base + (chance.any_colour() - base) * variety for _ in range(6)]
+    for _ in range(min(round(60_000 / size**2), 3000)):
+        colour, reach = chance.choice(tints) * chance.scale(0.3, 1.5), size * chance.scale(0.3, 2)
+        x, y = _spot(chance)
+        outline = [(x + chance.around(reach), y + chance.around(reach)) for _ in range(7)]
+        shape = cv2.convexHull(np.array(outline, np.int32))
+        cv2.fillConvexPoly(picture, shape + 1 + round(reach / 8), (colour * 0.3).tolist())
+        cv2.fillConvexPoly(picture, shape, colour.tolist())
+    picture *= np.exp(0.3 * clouds(chance, min(SIDE / size, 150)))[..., None]
+    return cv2.GaussianBlur(picture, (3, 3), 0)
+
+
+def _stitched(chance: Chance, picture: Array) -> Array:
+    """Rows of little bumps, which up close look much like pips."""
+    pitch, steps = chance.scale(2.5, 11), np.arange(SIDE, dtype=np.float32)
+    across = (steps[None] + clouds(chance, 14) * pitch * 0.3) * np.float32(math.tau / pitch)
+    down = (steps[:, None] + clouds(chance, 14) * pitch * 0.3) * np.float32(math.tau / pitch)
+    down *= chance.uniform(0.5, 1)
+    bumps = np.sin(across) * np.sin(down) if chance.odds(0.5) else np.sin(across) + np.sin(down)
+    bumps += 0.6 * clouds(chance, min(SIDE / pitch, 190))
+    return np.asarray(picture * np.exp(bumps * chance.uniform(0.15, 0.6))[..., None])
+
+
+def _dusty(chance: Chance, picture: Array) -> Array:
+    """Crumbs, lint and drops."""
+    for _ in range(round(chance.scale(10, 500))):
+        speck = chance.choice([chance.white, chance.black])() * chance.uniform(0.1, 0.8)
+        cv2.circle(picture, _spot(chance), chance.choice([0, 0, 1, 1, 2]), speck.tolist(), -1)
+    return picture
 
 
 def _spot(chance: Chance) -> tuple[int, int]:
@@ -118,7 +167,9 @@ KINDS: dict[Callable[[Chance], Array], float] = {
     plain: 16,
     wood: 22,
     felt: 20,
-    blotches: 14,
+    blotches: 10,
+    bold: 12,
+    chips: 12,
     weave: 8,
     dots: 5,
     printed: 15,
@@ -129,6 +180,10 @@ def random_surface(chance: Chance, photo_parts: Sequence[Array] = ()) -> Array:
     if photo_parts and chance.odds(0.2):
         return (chance.choice(photo_parts).astype(np.float32) / 255) ** 2.2
     surface = chance.weighted(KINDS)(chance)
+    if chance.odds(0.25):
+        surface = _stitched(chance, surface)
+    if chance.odds(0.2):
+        surface = _dusty(chance, np.ascontiguousarray(surface))
     if chance.odds(0.2):  # the edge of a mat or tray
         edge = chance.randint(SIDE // 4, SIDE * 3 // 4)
         surface[edge:] = chance.weighted(KINDS)(chance)[edge:]
@@ -138,7 +193,7 @@ def random_surface(chance: Chance, photo_parts: Sequence[Array] = ()) -> Array:
 def spread(chance: Chance, surface: Array, width: int, height: int, squash: float) -> Array:
     """A random part of a surface, foreshortened as the camera would see it."""
     middle = chance.uniform(0, surface.shape[1]), chance.uniform(0, surface.shape[0])
-    warp = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.6, 2.6))
+    warp = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.55, 3.2))
     warp[:, 2] -= middle
     warp[1] *= squash
     warp[:, 2] += width / 2, height / 2
