@@ -1,0 +1,38 @@
+// Drawn dice and hearts.
+
+import { classes, h, svg } from "./dom.js";
+import { t } from "./texts.js";
+
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const HEART = "M12 21C5 15.5 2 12.3 2 8.3A5.2 5.2 0 0 1 12 6a5.2 5.2 0 0 1 10 2.3c0 4-3 7.2-10 12.7z";
+
+export const score = ([high, low]) => `${high}${low}`;
+export const isMexico = (faces) => score(faces) === "21";
+
+export function die(face) {
+  const pip = (cell) =>
+    svg("circle", { cx: 27 + 23 * (cell % 3), cy: 27 + 23 * Math.floor(cell / 3), r: face === 1 ? 14 : 9.5 });
+  const body = svg("rect", { x: 2, y: 2, width: 96, height: 96, rx: 22 });
+  return svg("svg", { class: "die", viewBox: "0 0 100 100", "aria-hidden": "true" }, body, PIPS[face].map(pip));
+}
+
+export const dice = (faces) =>
+  h("span", { class: classes({ dice: true, mexico: isMexico(faces) }) }, faces.map(die));
+
+// A button if `onTap` is given.
+export function rollView(roll, { onTap, earlier, numbered = true, extra } = {}) {
+  const unsure = roll.confirmed === false;
+  const label = [roll.player, score(roll.dice), unsure && t("unsure")].filter(Boolean).join(", ");
+  const attributes = { class: classes({ roll: true, unsure, earlier }), "aria-label": label, "data-focus": roll.id };
+  const parts = [dice(roll.dice), numbered && h("span", { class: "score" }, score(roll.dice)), extra];
+  return onTap
+    ? h("button", { ...attributes, onclick: () => onTap(roll) }, parts)
+    : h("span", { ...attributes, role: "img" }, parts);
+}
+
+// A heart for each life, or one heart and a number where there is no room.
+export function hearts(lives, atStart, room) {
+  const heart = (lost) => svg("svg", { class: classes({ heart: true, lost }), viewBox: "0 0 24 24" }, svg("path", { d: HEART }));
+  const drawn = atStart <= room ? Array.from({ length: atStart }, (_, at) => heart(at >= lives)) : [heart(!lives), String(lives)];
+  return h("span", { class: "lives", role: "img", "aria-label": t("lives", { count: lives }) }, drawn);
+}

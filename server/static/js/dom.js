@@ -1,0 +1,39 @@
+// Builds elements. Text only ever goes in as text.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (value !== null && value !== undefined && value !== false) element.setAttribute(name, value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) => [children].flat(Infinity).filter(Boolean);
+
+export const h = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const classes = (named) => Object.keys(named).filter((name) => named[name]).join(" ");
+
+export const icon = (path) => svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
+
+export const fill = (element, ...children) => element.replaceChildren(...present(children));
+
+const painted = new WeakMap();
+
+// Rebuilds only when `facts` have changed, and keeps the focus: a redraw under a finger loses the tap.
+export function paint(element, facts, draw) {
+  const print = JSON.stringify(facts);
+  if (painted.get(element) === print) return;
+  painted.set(element, print);
+  const focused = element.contains(document.activeElement) && document.activeElement.dataset.focus;
+  fill(element, draw());
+  if (focused) $$("[data-focus]", element).find((other) => other.dataset.focus === focused)?.focus();
+}

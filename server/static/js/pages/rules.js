@@ -1,0 +1,31 @@
+import { rollView } from "../dice.js";
+import { $, fill, h, paint } from "../dom.js";
+import { follow } from "../live.js";
+import { enter } from "../shell.js";
+import { t } from "../texts.js";
+
+const FACES = [6, 5, 4, 3, 2, 1];
+const mixed = FACES.flatMap((high) => FACES.filter((low) => low < high).map((low) => [high, low]));
+const BEST_FIRST = [mixed.at(-1), ...FACES.map((face) => [face, face]), ...mixed.slice(0, -1)];
+
+function explain(rules, { gesture, forfeit }) {
+  return [
+    t("rules.lives", { count: rules.lives }),
+    t("rules.score"),
+    t("rules.turn"),
+    t("rules.limit"),
+    rules.free_31 && t("rules.free_31"),
+    [t("rules.lowest"), t(`rules.tie.${rules.tie}`), forfeit && `(${forfeit})`].filter(Boolean).join(" "),
+    rules.stakes !== "one" && t(`rules.stakes.${rules.stakes}`),
+    t(`rules.next_leader.${rules.next_leader}`),
+    t("rules.void"),
+    [t("rules.stand"), gesture && t("rules.gesture"), rules.auto_stand && t("rules.auto_stand")].filter(Boolean).join(" "),
+  ].filter(Boolean);
+}
+
+fill($("#order"), BEST_FIRST.map((dice) => h("li", {}, rollView({ dice }))));
+enter(() => {});
+follow(({ game, settings }) => {
+  const lines = explain(game?.turn ? game.rules : settings.rules, settings);
+  paint($("#rules"), lines, () => lines.map((line) => h("li", {}, line)));
+});

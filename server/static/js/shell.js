@@ -1,0 +1,48 @@
+// What every page has: the menu, this device's choices, and its key.
+
+import { here, news, request, signIn } from "./api.js";
+import { prefers, remember } from "./device.js";
+import "./dialogs.js";
+import { $, $$ } from "./dom.js";
+
+const LOBBY_EVERY_MS = 20000;
+const RETRY_MS = 2000;
+const A_YEAR_S = 365 * 24 * 3600;
+
+const applyTheme = () => document.documentElement.classList.toggle("light", prefers("light"));
+
+for (const box of $$("#device [type=checkbox]")) {
+  box.checked = prefers(box.name);
+  box.onchange = () => {
+    remember(box.name, String(box.checked));
+    applyTheme();
+  };
+}
+$("#device select").onchange = ({ target }) => {
+  document.cookie = `lang=${target.value}; path=/; max-age=${A_YEAR_S}; samesite=lax`;
+  location.replace(location.pathname);
+};
+applyTheme();
+
+// Calls back with the lobby, or null without a key, and again whenever that changes.
+export function enter(onLobby) {
+  let timer, known;
+  async function refresh() {
+    let wait = LOBBY_EVERY_MS;
+    try {
+      const lobby = await signIn();
+      document.body.classList.toggle("has-key", lobby !== null);
+      $("#host-link").hidden = !lobby?.host;
+      if (lobby && !known) request("POST", `${here}/clock`, { now: Date.now() / 1000 }).catch(() => {});
+      if (JSON.stringify(lobby) !== JSON.stringify(known)) onLobby((known = lobby));
+    } catch {
+      wait = RETRY_MS;
+    }
+    clearTimeout(timer);
+    timer = setTimeout(refresh, wait);
+  }
+  news.addEventListener("key-refused", refresh);
+  addEventListener("hashchange", refresh);
+  refresh();
+  return refresh;
+}

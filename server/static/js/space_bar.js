@@ -1,0 +1,16 @@
+// The space bar stands, so that a USB button can.
+
+let tabbing = false;
+addEventListener("pointerdown", () => (tabbing = false));
+
+export function onSpaceBar(stand) {
+  addEventListener("keydown", (event) => {
+    tabbing ||= event.key === "Tab";
+    if (event.key !== " " || document.querySelector("dialog[open], #setup:not([hidden])")) return;
+    // Someone who tabbed to a button expects the space bar to press that one.
+    if (tabbing && event.target.closest("button, a, summary")) return;
+    event.preventDefault();
+    document.activeElement?.blur();
+    if (!event.repeat) stand();
+  });
+}

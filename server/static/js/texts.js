@@ -1,0 +1,16 @@
+// The page's texts, in the language that the server chose.
+
+export const language = document.documentElement.lang;
+const texts = JSON.parse(document.getElementById("texts").textContent);
+const plurals = new Intl.PluralRules(language);
+
+export const has = (key) => key in texts;
+
+export function t(key, values = {}) {
+  const entry = texts[key];
+  const text = typeof entry === "string" ? entry : (entry[plurals.select(values.count)] ?? entry.other);
+  return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export const listed = (names) => new Intl.ListFormat(language).format(names);
+export const percent = (share) => share.toLocaleString(language, { style: "percent" });

@@ -1,0 +1,14 @@
+// Keeps the screen on, where the browser can. Returns the function that lets it sleep again.
+
+export function keepAwake() {
+  let lock;
+  const take = async () => {
+    if (!document.hidden) lock = await navigator.wakeLock?.request("screen").catch(() => null);
+  };
+  document.addEventListener("visibilitychange", take); // a hidden page loses its lock
+  take();
+  return () => {
+    document.removeEventListener("visibilitychange", take);
+    lock?.release();
+  };
+}
