@@ -93,7 +93,7 @@ class Game:
 
     @property
     def void_throw(self) -> tuple[int, Roll, str] | None:
-        """The id, dice and doubt of the newest throw, if it came void and nobody has ruled on it."""
+        """The id, dice and doubt of the newest throw, if it is void and nobody has ruled on it."""
         last = self._timeline[-1] if self._timeline else None
         if isinstance(last, Entry) and last.void and last.doubt:
             return last.id, last.dice, last.doubt

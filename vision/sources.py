@@ -60,7 +60,7 @@ def open_source(source: str) -> Frames:
 
 
 def _is_camera(source: str) -> bool:
-    return source.isascii() and source.isdigit() or source.startswith(("/dev/video", "/dev/v4l"))
+    return (source.isascii() and source.isdigit()) or source.startswith(("/dev/video", "/dev/v4l"))
 
 
 def _first_camera_frames() -> Frames:

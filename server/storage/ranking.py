@@ -43,7 +43,8 @@ def _add(db: Connection, game: int, night: int, sign: int) -> None:
         db.execute(
             """
             INSERT INTO standings
-            SELECT :period, identity, name, games * :sign, wins * :sign, mexicos * :sign, par * :sign
+            SELECT :period, identity, name,
+                games * :sign, wins * :sign, mexicos * :sign, par * :sign
             FROM seats WHERE game = :game AND games
             ON CONFLICT (night, identity) DO UPDATE SET
                 games = games + excluded.games, wins = wins + excluded.wins,

@@ -25,7 +25,7 @@ class Listener:
 
 
 class Streams:
-    """Lives on the event loop. Only the venue's call that a table has changed comes from outside."""
+    """Lives on the event loop. Only the news that a table has changed comes from outside."""
 
     def __init__(self, venue: Venue) -> None:
         self._venue, self._loop = venue, asyncio.get_running_loop()

@@ -140,7 +140,7 @@ def chips(chance: Chance) -> Array:
     return cv2.GaussianBlur(picture, (3, 3), 0)
 
 
-def _stitched(chance: Chance, picture: Array) -> Array:
+def stitched(chance: Chance, picture: Array) -> Array:
     """Rows of little bumps, which up close look much like pips."""
     pitch, steps = chance.scale(2.5, 11), np.arange(SIDE, dtype=np.float32)
     across = (steps[None] + clouds(chance, 14) * pitch * 0.3) * np.float32(math.tau / pitch)
@@ -151,7 +151,7 @@ def _stitched(chance: Chance, picture: Array) -> Array:
     return np.asarray(picture * np.exp(bumps * chance.uniform(0.15, 0.6))[..., None])
 
 
-def _dusty(chance: Chance, picture: Array) -> Array:
+def dusty(chance: Chance, picture: Array) -> Array:
     """Crumbs, lint and drops."""
     for _ in range(round(chance.scale(10, 500))):
         speck = chance.choice([chance.white, chance.black])() * chance.uniform(0.1, 0.8)
@@ -181,9 +181,9 @@ def random_surface(chance: Chance, photo_parts: Sequence[Array] = ()) -> Array:
         return (chance.choice(photo_parts).astype(np.float32) / 255) ** 2.2
     surface = chance.weighted(KINDS)(chance)
     if chance.odds(0.25):
-        surface = _stitched(chance, surface)
+        surface = stitched(chance, surface)
     if chance.odds(0.2):
-        surface = _dusty(chance, np.ascontiguousarray(surface))
+        surface = dusty(chance, np.ascontiguousarray(surface))
     if chance.odds(0.2):  # the edge of a mat or tray
         edge = chance.randint(SIDE // 4, SIDE * 3 // 4)
         surface[edge:] = chance.weighted(KINDS)(chance)[edge:]

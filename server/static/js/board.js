@@ -15,7 +15,7 @@ export function drawStage(element, { game, odds, settings }, onTap) {
     const left = !game.winner && t("throws_left", { count: game.roll_limit - game.rolls_used });
     return [
       h("p", { class: "over" }, [round, left].filter(Boolean).join(" · ")),
-      h("h2", {}, game.winner ? t("wins", { name: game.winner }) : t("turn", { name: game.turn })),
+      h("h2", { class: game.winner && "winner" }, game.winner ? t("wins", { name: game.winner }) : t("turn", { name: game.turn })),
       outcome ? result(game, outcome, onTap) : throws(game, onTap),
       outcome?.losers.length > 0 && settings.forfeit && h("p", { class: "forfeit" }, settings.forfeit),
       game.to_beat && h("p", { class: "beat" }, t("to_beat", { score: score(game.to_beat) })),
@@ -60,7 +60,7 @@ function seat(game, { name, lives }, odds, crowded, onTap) {
       h("span", { class: "facts" },
         lives > 0 && hearts(lives, game.rules.lives, crowded ? (tag || odds ? 0 : 5) : 6),
         tag && h("span", { class: "tag" }, t(tag)),
-        chance !== undefined && h("span", { class: "quiet", title: t("setting.odds") }, percent(chance)),
+        chance !== undefined && h("span", { class: "chance", title: t("setting.odds") }, percent(chance)),
       ),
     ),
     ids.map((id) => rollView(rolls.get(id), { onTap, earlier: id !== ids.at(-1) })),

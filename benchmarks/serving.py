@@ -1,0 +1,130 @@
+"""A real server on loopback, and clients for it. The tests use these too."""
+
+import http.client
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+HOST = "127.0.0.1"
+KEY = "the-key-of-the-host-for-measuring"
+MAIN = "/api/tables/main"
+MEXICO = [sys.executable, "-m", "server"]
+
+
+def free_port() -> int:
+    with socket.create_server((HOST, 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+class Server:
+    """Later options win over the defaults here."""
+
+    def __init__(self, data: Path, *options: object, env: Mapping[str, str] | None = None) -> None:
+        self.data, self.port = data, 0
+        self._options, self._env = [*map(str, options)], {**os.environ, **(env or {})}
+
+    def start(self) -> Self:
+        """After a stop, on the same port."""
+        command = [*MEXICO, "serve", "--host", HOST, "--port", str(self.port), "--https-port", "0"]
+        command += ["--data", str(self.data), "--key", KEY, "--camera", "none", *self._options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self._env)
+        assert self.process.stdout is not None
+        for line in self.process.stdout:
+            if found := re.search(r"http://\S+?:(\d+)/\S*", line):
+                self.link, self.port = found[0], int(found[1])
+                return self
+        raise RuntimeError(f"the server stopped with status {self.process.wait()}")
+
+    def stop(self, kill: bool = False) -> int:
+        self.process.kill() if kill else self.process.terminate()
+        self.process.communicate(timeout=20)
+        return self.process.returncode
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *_: object) -> None:
+        if self.process.returncode is None:
+            self.stop(kill=True)
+
+    def call(
+        self, method: str, path: str, body: object = None, key: str | None = KEY, **headers: str
+    ) -> Answer:
+        content = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+        headers |= {"Authorization": f"Bearer {key}"} if key else {}
+        with closing(http.client.HTTPConnection(HOST, self.port, timeout=20)) as connection:
+            connection.request(method, path, content, headers)
+            answer = connection.getresponse()
+            return Answer(answer.status, dict(answer.headers), answer.read())
+
+    def state(self, table: str = "main") -> Any:
+        return self.call("GET", f"/api/tables/{table}").json
+
+    def start_game(self, *players: str, table: str = "main", **rules: object) -> Any:
+        body = {"players": players, "rules": rules}
+        return self.call("POST", f"/api/tables/{table}/game", body).json
+
+    def act(self, action: str, **fields: object) -> Answer:
+        return self.call("POST", f"{MAIN}/actions", {"action": action, **fields})
+
+    def play(self, scores: str) -> Any:
+        """Such as "43 65. 52", where a full stop is a stand."""
+        for word in scores.split():
+            self.act("roll", dice=[int(word[0]), int(word[1])])
+            if word.endswith("."):
+                self.act("stand")
+        return self.state()
+
+    def stream(self) -> "Stream":
+        return Stream(self.port)
+
+    def usage(self) -> dict[str, float]:
+        """From /proc, so on Linux only."""
+        folder = Path(f"/proc/{self.process.pid}")
+        stat = (folder / "stat").read_text().rpartition(")")[2].split()
+        return {
+            "cpu_s": (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK"),
+            "megabytes": round(int(stat[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6, 1),
+            "threads": int(stat[17]),
+            "files": len(list((folder / "fd").iterdir())),
+        }
+
+
+class Stream:
+    """The main table's events, as a page gets them."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = http.client.HTTPConnection(HOST, port, timeout=20)
+        self._connection.request("GET", f"{MAIN}/events")
+        self.answer = self._connection.getresponse()
+
+    def __iter__(self) -> Iterator[Any]:
+        return self
+
+    def __next__(self) -> Any:
+        while line := self.answer.readline():
+            if line.startswith(b"data: "):
+                return json.loads(line[6:])
+        raise StopIteration
+
+    def close(self) -> None:
+        self._connection.close()

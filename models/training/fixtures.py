@@ -1,0 +1,168 @@
+"""Renders fixtures/images: small pictures with their true values, from seeds unused in training."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from .render import clutter, lens, surfaces
+from .render.camera import Camera
+from .render.chance import Array, Chance
+from .render.dice import Make, random_make
+from .render.scene import Scene
+
+WIDTH, HEIGHT, OVERSAMPLE = 320, 240, 1.5
+Tweak = Callable[[Chance, Make], None]
+
+
+@dataclass(frozen=True)
+class Case:
+    seed: int = 0
+    material: str = "white"
+    surface: Callable[[Chance], Array] = surfaces.felt
+    values: tuple[int, ...] | None = None  # two at random
+    die_px: float = 44
+    degrees: float = 70
+    stretch: float = 1
+    asian: bool = False
+    touching: bool = False
+    things: tuple[clutter.Thing, ...] = ()
+    tweak: Tweak | None = None
+    lens: Callable[[Chance, Array], Array] | None = None
+    trouble: str | None = None  # "tilted", "covered" or "cut": the reader must not be sure
+
+
+def _gilt(chance: Chance, make: Make) -> None:
+    make.blank["body"], make.blank["pip_metal"], make.blank["pip_depth"] = (0.4, 0.02, 0.01), 0.9, 1
+    make.colours.update(dict.fromkeys(make.colours, np.array((0.2, 0.55, 0.8))))
+
+
+def _side_by_side(chance: Chance, make: Make) -> None:
+    make.pips[2] = [(-0.42, 0, 0.22), (0.42, 0, 0.22)]
+
+
+def _fat_six(chance: Chance, make: Make) -> None:
+    make.pips[6] = [(u, v, 0.245) for u in (-0.4, 0.4) for v in (-0.5, 0, 0.5)]
+
+
+def _knit(chance: Chance) -> Array:
+    return surfaces.stitched(chance, surfaces.bold(chance))
+
+
+def _dusty_black(chance: Chance) -> Array:
+    return surfaces.dusty(chance, surfaces.stitched(chance, surfaces.plain(chance) * 0.03 + 0.01))
+
+
+def _dim(chance: Chance, picture: Array) -> Array:
+    return lens.add_noise(chance, cv2.transform(picture, np.diag((0.4, 0.7, 1))), 3, gain=0.4)
+
+
+def _shaken(chance: Chance, picture: Array) -> Array:
+    return lens.smear(chance, picture, 6)
+
+
+def _flash(chance: Chance, picture: Array) -> Array:
+    return cv2.convertScaleAbs(picture, alpha=1.5, beta=-25)
+
+
+ORDINARY = {
+    **{f"white-{n}": Case(n, values=(n, 7 - n), surface=surfaces.wood) for n in (1, 2, 3)},
+    **{
+        material: Case(material=material)
+        for material in ("coloured", "black", "translucent", "casino", "pearly", "wooden", "metal")
+    },
+    "mexico": Case(values=(2, 1)),
+    "asian": Case(values=(1, 4), asian=True),
+    "unpainted": Case(material="unpainted", surface=surfaces.plain),
+    "two-side-by-side": Case(values=(2, 2), tweak=_side_by_side),
+    "fat-six": Case(values=(6, 6), tweak=_fat_six),
+    "touching": Case(touching=True),
+    "small": Case(die_px=20),
+    "huge": Case(values=(5,), die_px=115),
+    "stretched": Case(stretch=1.6),
+    "dim-and-tinted": Case(lens=_dim),
+    "printed-mat": Case(surface=surfaces.printed),
+    "five-dice": Case(values=(1, 2, 3, 4, 6), die_px=32),
+    "bar": Case(die_px=26, things=(clutter.glass, clutter.coin_or_cap, clutter.card)),
+    "empty": Case(values=(), surface=surfaces.wood),
+    "keyboard": Case(values=(), die_px=36, things=(clutter.keyboard,)),
+    "numeral-dice": Case(values=(), things=(clutter.numeral_die, clutter.polyhedral_die)),
+    "tilted": Case(trouble="tilted", degrees=85),
+    "covered": Case(trouble="covered"),
+    "cut": Case(trouble="cut"),
+}
+# Kinds of miss that the renderer was widened for. Each seed is one that a model trained without
+# that kind got wrong, or would not vouch for.
+REGRESSIONS = {
+    "stitches-are-no-dice": Case(surface=_knit, die_px=70),
+    "dust-is-no-die": Case(surface=_dusty_black, die_px=60),
+    "cork-is-no-die": Case(surface=surfaces.chips),
+    "gadget-is-no-die": Case(die_px=30, things=(clutter.gadget,) * 3, surface=surfaces.wood),
+    "dominoes-are-no-dice": Case(values=(), things=(clutter.dominoes,), surface=surfaces.plain),
+    "white-on-bold-pattern": Case(surface=surfaces.bold),
+    "gilt-pips": Case(material="coloured", tweak=_gilt),
+    "flash": Case(degrees=45, lens=_flash),
+    "shaken-translucent": Case(material="translucent", asian=True, values=(1, 2), lens=_shaken),
+    "cluster": Case(values=(1, 2, 3, 4, 5, 6), touching=True, die_px=36),
+    "low-angle": Case(degrees=30),
+}
+
+
+def render(name: str, case: Case) -> tuple[Array, list[int]]:
+    chance = Chance(f"fixture/{name}/{case.seed}")
+    width, height = round(WIDTH * OVERSAMPLE), round(HEIGHT * OVERSAMPLE)
+    zoom, elevation = case.die_px * OVERSAMPLE / 2, math.radians(case.degrees)
+    camera = Camera(width, height, zoom, (width / 2, height / 2), elevation, stretch=case.stretch)
+    scene, make = Scene(chance), random_make(chance, case.material, case.asian)
+    if case.tweak:
+        case.tweak(chance, make)
+
+    def anywhere() -> tuple[float, float]:
+        x, y = (chance.uniform(0.5 - reach, 0.5 + reach) for reach in _reaches(case))
+        return camera.table_point(x * width, y * height + zoom * math.cos(elevation))
+
+    values = (chance.randint(1, 6), chance.randint(1, 6)) if case.values is None else case.values
+    for at, value in enumerate(values):
+        if at == 0 and case.trouble == "tilted":
+            scene.add_leaning(make, value, 0, 0)
+        elif at == 0 and case.trouble == "cut":
+            scene.add([make.die(chance, value)], *camera.table_point(zoom / 3, height / 2))
+        elif at and case.touching:
+            scene.add_beside([make.die(chance, value)], chance.choice(scene.solids))
+        elif case.touching:
+            scene.add([make.die(chance, value)], 0, 0)
+        else:
+            any(scene.add([make.die(chance, value)], *anywhere()) for _ in range(50))
+    for thing in case.things:
+        any(scene.add(thing(chance), *anywhere()) for _ in range(50))
+    if case.trouble == "covered":
+        scene.cover(scene.solids[0], camera)
+    shot = scene.photograph(camera, case.surface(chance), OVERSAMPLE)
+    picture = case.lens(chance, shot.picture) if case.lens else shot.picture
+    return picture, sorted(die.value for die in shot.dice)
+
+
+def _reaches(case: Case) -> tuple[float, float]:
+    return max(0.5 - 1.1 * case.die_px / WIDTH, 0), max(0.5 - 1.1 * case.die_px / HEIGHT, 0)
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def main(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = []
+    for name, case in (ORDINARY | REGRESSIONS).items():
+        picture, values = render(name, case)
+        cv2.imwrite(str(folder / f"{name}.jpg"), picture, [cv2.IMWRITE_JPEG_QUALITY, 85])
+        tags = [tag for tag in (case.trouble, name in REGRESSIONS and "regression") if tag]
+        lines.append(json.dumps({"file": f"{name}.jpg", "values": values, "tags": tags}) + "\n")
+    (folder / "labels.jsonl").write_text("".join(lines))
+
+
+if __name__ == "__main__":
+    main()

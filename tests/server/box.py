@@ -1,0 +1,109 @@
+"""The whole application in this process, with a clock that a test can turn."""
+
+import re
+
+import cv2
+
+from benchmarks.serving import MAIN
+from server.clock import Clock
+from server.keys import HostKey
+from server.network import Address
+from server.storage.database import Database
+from server.storage.folder import DataFolder
+from server.venue import Venue
+from server.web.access import Gate, Role
+from server.web.app import create_app
+from vision import Reader
+
+HOUR = 3600
+
+
+class TurnableClock(Clock):
+    def __init__(self):
+        super().__init__()
+        self.passed, self.date_error = 0, 0
+
+    def steady(self):
+        return self.passed
+
+    def wall(self):
+        return super().wall() if self.is_set else 1.8e9 + self.passed + self.date_error
+
+
+class Box:
+    def __init__(self, path, key=None):
+        self.folder, self.clock, self._given = DataFolder(path), TurnableClock(), key
+
+    def __enter__(self):
+        self.database, host_key = Database(self.folder.database), HostKey(self.folder, self._given)
+        self.venue = Venue(self.database, host_key, Reader(), self.clock)
+        address = Address("0.0.0.0", 8000, 8443)
+        self.app = create_app(self.venue, Gate(self.venue), address, self.folder)
+        return self
+
+    def __exit__(self, *_):
+        self.venue.close()
+        self.database.close()
+
+    def restart(self):
+        self.__exit__()
+        self.clock.is_set = False
+        self.__enter__()
+
+    def wait(self, seconds):
+        self.clock.passed += seconds
+        self.venue.tidy()
+
+    def key_of(self, table="main"):
+        return self.venue.table(table).record.key
+
+    def call(self, method, path, body=None, key="host", **headers):
+        key = self.venue.host_key.value if key == "host" else key
+        headers |= {"Authorization": f"Bearer {key}"} if key else {}
+        content = {"data": body} if isinstance(body, bytes) else {"json": body}
+        return self.app.test_client().open(path, method=method, headers=headers, **content)
+
+    def get(self, path):
+        return self.call("GET", path).json
+
+    @property
+    def state(self):
+        return self.get(MAIN)
+
+    @property
+    def game(self):
+        return self.state["game"]
+
+    def start(self, *players, **rules):
+        return self.call(
+            "POST", f"{MAIN}/game", {"players": players or ["Ana", "Rui"], "rules": rules}
+        )
+
+    def act(self, action, **fields):
+        return self.call("POST", f"{MAIN}/actions", {"action": action, **fields})
+
+    def configure(self, **changes):
+        return self.call("PATCH", f"{MAIN}/settings", changes)
+
+    def play(self, scores):
+        """Returns the ids of the game's rolls."""
+        for word in scores.split():
+            assert self.act("roll", dice=[int(word[0]), int(word[1])]).status_code == 200
+            if word.endswith("."):
+                self.act("stand")
+        return [roll["id"] for roll in self.game["rolls"]]
+
+    def film(self, film, since=0, sender="phone"):
+        """Sends a film's frames as a phone would."""
+        for time, picture in film.reel.frames(since):
+            jpeg = cv2.imencode(".jpg", picture)[1].tobytes()
+            answer = self.call("POST", f"{MAIN}/frames?sender={sender}&time={time}", jpeg)
+            assert answer.status_code == 200
+
+    def routes(self, **parts):
+        """Each route's method, an address for it, and the role that it asks for."""
+        for rule in self.app.url_map.iter_rules():
+            path = re.sub(r"<(?:[^>]*:)?(\w+)>", lambda m: parts.get(m[1], "icon.svg"), rule.rule)
+            role = getattr(self.app.view_functions[rule.endpoint], "needs", Role.HOST)
+            for method in rule.methods - {"HEAD", "OPTIONS"}:
+                yield method, path, role

@@ -1,0 +1,61 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import need
+
+PHONE, TV = {"width": 360, "height": 640}, {"width": 1920, "height": 1080}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+BAR = "--host-resolver-rules=MAP bar.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def launch():
+    names = os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"
+    found = next(filter(None, (name and shutil.which(name) for name in names)), None)
+    path = need(found, "Chromium was not found: install it, or name it in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield lambda *more: playwright.chromium.launch(
+            executable_path=path, args=[*QUIET, BAR, *more]
+        )
+
+
+@pytest.fixture(scope="session")
+def chromium(launch):
+    with launch() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a page on a device of its own. It must raise no error, and ask for nothing outside."""
+    contexts, faults = [], []
+
+    def open_page(server, path="/", key=None, tv=False, browser=chromium, before=None, **options):
+        context = browser.new_context(
+            viewport=TV if tv else PHONE, ignore_https_errors=True, **options
+        )
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
+        page.on("request", lambda asked: "//bar.test:" in asked.url or faults.append(asked.url))
+        if before:
+            page.add_init_script(before)
+        page.goto(f"http://bar.test:{server.port}{path}" + (f"#key={key}" if key else ""))
+        return page
+
+    yield open_page
+    for context in contexts:
+        if context.browser.is_connected():
+            context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def table_key(server):
+    return server.call("GET", "/api/tables/main/lobby").json["key"]

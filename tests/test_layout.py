@@ -1,0 +1,65 @@
+import ast
+import importlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import DEMO, IMAGES, ROOT
+
+OURS = {"mexico", "vision", "models", "server", "benchmarks", "tests"}
+
+
+def imports(package):
+    found = set()
+    for file in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                found |= {alias.name.split(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                found.add(node.module.split(".")[0])
+    return found - {package}
+
+
+@pytest.mark.parametrize(
+    ("package", "allowed"), [("vision", set()), ("models", set()), ("server", {"mexico", "vision"})]
+)
+def test_only_the_designed_imports_cross(package, allowed):
+    assert imports(package) & OURS == allowed
+
+
+def test_the_rules_need_only_the_standard_library():
+    assert imports("mexico") <= sys.stdlib_module_names
+
+
+def test_running_needs_no_training_library():
+    assert not (imports("vision") | imports("server")) & {"torch", "numba", "onnx"}
+
+
+@pytest.mark.parametrize("package", ["mexico", "vision", "models", "server"])
+def test_each_name_resolves_to_this_project(package):
+    assert Path(importlib.import_module(package).__file__).parent == ROOT / package
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    source, target = tmp_path / "source", tmp_path / "installed"
+    for part in ("mexico", "vision", "models", "server"):
+        shutil.copytree(ROOT / part, source / part, ignore=shutil.ignore_patterns("__pycache__"))
+    for part in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / part, source)
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", target, source], check=True, capture_output=True)
+
+    shipped = {file.relative_to(target) for file in target.rglob("*")}
+    assert {file.relative_to(source) for file in (source / "server").rglob("*")} <= shipped
+    assert DEMO.relative_to(ROOT) in shipped
+    shutil.rmtree(source)
+    read = [sys.executable, target / "bin" / "mexico", "read", IMAGES / "mexico.jpg"]
+    done = subprocess.run(
+        read, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(target)}, capture_output=True
+    )
+    assert b"21, Mexico!" in done.stdout
+    assert sum(file.stat().st_size for file in target.glob("models/*.onnx")) in range(1, 4_000_000)

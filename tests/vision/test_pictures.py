@@ -1,0 +1,107 @@
+import contextlib
+import io
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from tests.support import IMAGES, seeded
+from vision import PictureError, decode_picture, load_picture
+
+JPEG = (IMAGES / "white-2.jpg").read_bytes()
+PHOTO = Image.open(io.BytesIO(JPEG))
+
+
+def saved(image, format, **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+def on_its_side(format):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return saved(PHOTO.rotate(90, expand=True), format, exif=exif)
+
+
+def deep(picture, ending):
+    return cv2.imencode(ending, picture.astype(np.uint16) * 257)[1].tobytes()
+
+
+SAVED = {
+    "progressive": lambda: saved(PHOTO, "JPEG", progressive=True),
+    "grey": lambda: saved(PHOTO.convert("L"), "JPEG"),
+    "cmyk": lambda: saved(PHOTO.convert("CMYK"), "JPEG"),
+    "with a trailer": lambda: JPEG + b"a phone's own notes",
+    "turned jpeg": lambda: on_its_side("JPEG"),
+    "turned png": lambda: on_its_side("PNG"),
+    "turned webp": lambda: on_its_side("WEBP"),
+    "turned tiff": lambda: on_its_side("TIFF"),
+    "alpha": lambda: saved(PHOTO.convert("RGBA"), "PNG"),
+    "palette": lambda: saved(PHOTO.quantize(), "PNG"),
+    "16-bit": lambda: deep(decode_picture(JPEG), ".png"),
+    "16-bit grey": lambda: deep(np.asarray(PHOTO.convert("L")), ".png"),
+    "16-bit tiff": lambda: deep(decode_picture(JPEG), ".tiff"),
+    "bmp": lambda: saved(PHOTO, "BMP"),
+    "48 megapixels": lambda: saved(PHOTO.resize((8000, 6000), Image.BILINEAR), "JPEG"),
+}
+
+
+@pytest.mark.parametrize("kind", SAVED)
+def test_photos_read_the_same_however_they_are_saved(reader, kind):
+    picture = decode_picture(SAVED[kind]())
+    assert picture.shape[1] * 3 == picture.shape[0] * 4
+    assert reader.read(picture).roll == 52
+
+
+def png_claiming(width, height):
+    def chunk(content):
+        return (
+            struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+        )
+
+    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT")
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (b"", "empty"),
+        (b"just words", "not a JPEG"),
+        (JPEG[: len(JPEG) // 2], "cut short"),
+        (b"\0\0\0\x18ftypheic" + bytes(40), "export it as JPEG"),
+        (png_claiming(9000, 9000), "limit is 64.5 megapixels"),
+        (png_claiming(90_000, 90_000), "limit is 64.5 megapixels"),
+    ],
+    ids=["empty", "text", "cut", "heic", "large", "huge"],
+)
+def test_bad_files_are_named(content, complaint):
+    with pytest.raises(PictureError, match=complaint):
+        decode_picture(content)
+
+
+def test_missing_files_and_folders_are_named(tmp_path):
+    with pytest.raises(PictureError, match="no such file"):
+        load_picture(tmp_path / "gone.jpg")
+    with pytest.raises(PictureError, match="cannot open"):
+        load_picture(tmp_path)
+
+
+TINY = [saved(PHOTO.resize((16, 12)), format) for format in ("JPEG", "PNG", "WEBP", "BMP", "TIFF")]
+
+
+@seeded
+@given(st.sampled_from(TINY), st.dictionaries(st.integers(0, 200), st.integers(0, 255)))
+def test_a_damaged_header_gives_a_small_picture_or_a_clear_error(content, damage):
+    damaged = bytes(damage.get(at, byte) for at, byte in enumerate(content))
+    with contextlib.suppress(PictureError):
+        picture = decode_picture(damaged, most_pixels=10_000)
+        assert picture.dtype == np.uint8
+        assert picture.shape[2] == 3
+        assert picture.size <= 30_000
