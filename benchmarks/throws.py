@@ -19,6 +19,7 @@ MATERIALS = {"white": 5.0, "coloured": 3, "black": 1, "translucent": 1, "pearly"
 SURFACES = {"felt": 3.0, "wood": 3, "plain": 2, "printed": 1, "weave": 1, "blotches": 1}
 SPARE = 5  # its index among the dice
 
+Lying = tuple[list[int], list[tuple[float, float]]]  # faces and places
 Step = Callable[[Film], object]
 
 
@@ -88,7 +89,7 @@ def script(seed: str) -> Film:
     return film.wait(1)
 
 
-def _play(film: Film, last: tuple[list[int], list[tuple[float, float]]] | None) -> object:
+def _play(film: Film, last: Lying | None) -> Lying:
     chance, values = film.chance, [_face(film), _face(film)]
     kinds = {
         "plain": 50,

@@ -25,6 +25,7 @@ class View:
     covered: float
     box: Box  # a better one
     pips: tuple[tuple[float, float], ...]
+    up: tuple[float, float]  # the top face's normal, rightwards and downwards in the picture
 
 
 class FaceReader:
@@ -54,7 +55,8 @@ class FaceReader:
         width, height = (np.exp(summary[11:13].clip(-1, 1)) * length).tolist()
         pips = tuple((x + way * side * u, y + side * v) for u, v in _peaks(heat))
         better = Box.around(x + way * right, y + down, width, height)
-        return View(beliefs / beliefs.sum(), tilted, covered, better, pips)
+        up = way * float(summary[13]), float(summary[14])
+        return View(beliefs / beliefs.sum(), tilted, covered, better, pips, up)
 
 
 def _peaks(heat: Array) -> list[tuple[float, float]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from .errors import PictureError
 from .reading import Picture
@@ -50,7 +50,7 @@ def decode_picture(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
             return _decode(image, data)
     except Image.DecompressionBombError as error:
         raise PictureError(too_large) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise PictureError("this is not a JPEG, PNG, WebP, BMP, TIFF or GIF picture") from error
     except PictureError:
         raise

@@ -38,7 +38,7 @@ class Finding:
 
     @property
     def beliefs(self) -> Array:
-        return np.asarray(sum(view.beliefs for view in self.views)) / len(self.views)
+        return np.asarray(sum(view.beliefs for view in self.views) / len(self.views))
 
     @property
     def value(self) -> int:

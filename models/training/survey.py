@@ -6,6 +6,7 @@ the labels give the values. Whatever else it fires on becomes an example of "not
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -35,7 +36,7 @@ class Lessons:
 def survey(
     locator: nn.Module, reader: nn.Module, photos: list[Photo], tables: list[Shot]
 ) -> Lessons:
-    lessons, agreement = Lessons(), defaultdict(list)
+    lessons, agreement = Lessons(), defaultdict[Path, list[float]](list)
     seen = [(photo, photo.load()) for photo in photos]
     found = [_locate(locator, picture, (640, 256, 96)) for _, picture in seen]
     for (photo, picture), boxes in zip(seen, found, strict=True):

@@ -15,6 +15,7 @@ CORE_RADIUS = 0.3
 
 LITTER = 0.3  # of a die's area: so much of a bare path may still look different
 GONE = 0.35  # of a die's core must look different, for the die to be gone
+UNCHANGED = 0.08  # of a spot
 MOST_GLANCES = 24
 
 
@@ -46,6 +47,17 @@ class Evidence:
             ):
                 return True
         return False
+
+    def was_there(self, box: Box) -> bool:
+        """Whether that spot looks just as it did at the last rest, though no die was found on it."""
+        spot = self._now.discs([box], 2 * CORE_RADIUS)
+        if (spot & self._under_dice[0]).any():
+            return False
+        return bool(self._changed[spot].sum() < UNCHANGED * spot.sum())
+
+    @cached_property
+    def _changed(self) -> Array:
+        return differences(self._before, self._now)[0]
 
     @cached_property
     def tumbled(self) -> bool:

@@ -121,8 +121,9 @@ class Judge:
         return known
 
     def _fresh(self) -> list[Sighting]:
-        """The dice that did not stay, less any spare that a thrown die knocked aside."""
+        """The dice that came. A spare that was knocked aside did not, nor a blot on the cloth."""
         fresh = [new for new in self._dice if new not in self._stayed]
+        fresh = [new for new in fresh if not self._evidence.was_there(new.die.box)]
         for spare in self._spares:
             if len(fresh) > self._count and spare not in self._stayed.values():
                 moves = [move for new in fresh if (move := Move(spare, new)).same_face]

@@ -10,38 +10,58 @@ import numpy as np
 from ..reading import Array, Box, Die, Picture
 from ..scaling import cut_square
 
-PATCH_PX, PATCH_SLACK_PX = 36, 3
+PATCH_PX = 32  # for one length of a die's box
 ALIKE = 0.82  # correlation of two patches; a die that turned by ten degrees falls below it
 
 # In lengths of a die's box.
 SAME_DIE = 0.8
-SLIP = 0.1  # against the other dice, before it has moved
+SEARCH = 1.5  # the side of the square in which a patch is looked for
+SLIP = 0.08  # against the other dice, before it has moved
 DRIFT_PER_S = 3.5  # of all the dice together, as under a hand-held phone
 
 MOST_VOTES = 8
 CLEAR_VOTE = 0.8  # confidence at which a vote for another face is a disagreement
 
 
+def _detail(picture: Picture, box: Box, margin: float) -> Array:
+    """Pips and edges, without the noise and the light."""
+    crop = cut_square(picture, box, margin, round(PATCH_PX * margin))
+    grey = cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    return cv2.GaussianBlur(grey, (0, 0), 0.9) - cv2.blur(grey, (9, 9))
+
+
 @dataclass(frozen=True, eq=False)
 class Sighting:
-    """A die, and how it looked."""
+    """A die, and how it and its surroundings looked."""
 
     die: Die
-    patch: Array
+    detail: Array
     time: float
 
     @classmethod
     def of(cls, die: Die, picture: Picture, time: float) -> "Sighting":
-        crop = cut_square(picture, die.box, 1.1, PATCH_PX).astype(np.float32)
-        detail = cv2.GaussianBlur(crop, (0, 0), 0.9) - cv2.blur(crop, (9, 9))
-        return cls(die, cv2.cvtColor(detail, cv2.COLOR_BGR2GRAY), time)
+        return cls(die, _detail(picture, die.box, SEARCH), time)
 
     def likeness(self, other: "Sighting") -> float:
-        middle = other.patch[PATCH_SLACK_PX:-PATCH_SLACK_PX, PATCH_SLACK_PX:-PATCH_SLACK_PX]
-        return float(cv2.matchTemplate(self.patch, middle, cv2.TM_CCOEFF_NORMED).max())
+        return self._match(other.detail)[0]
+
+    def find(self, picture: Picture, x: float, y: float) -> tuple[float, Array]:
+        """How like itself it looks near a point, and how far it has gone to get there.
+
+        Pixels tell this far better than boxes do, which jitter when the reader is in doubt.
+        """
+        box = self.die.box
+        likeness, offset = self._match(_detail(picture, Box.around(x, y, *box[2:]), SEARCH))
+        return likeness, np.subtract((x, y), box.centre) + offset * box.size
 
     def at(self, box: Box) -> "Sighting":
         return replace(self, die=replace(self.die, box=box))
+
+    def _match(self, window: Array) -> tuple[float, Array]:
+        rim = (len(self.detail) - PATCH_PX) // 2 + 2
+        scores = cv2.matchTemplate(window, self.detail[rim:-rim, rim:-rim], cv2.TM_CCOEFF_NORMED)
+        _, best, _, place = cv2.minMaxLoc(scores)
+        return best, np.subtract(place, rim) / PATCH_PX
 
 
 class Track:
@@ -72,39 +92,51 @@ class Track:
         doubts = [die.doubt for die in votes if die.doubt]
         doubt = Counter(doubts).most_common()[0][0] if 2 * len(doubts) > len(votes) else None
         tilt = sum(die.tilt for die in self.votes) / len(self.votes)
-        return replace(
-            self.last, die=replace(votes[-1], box=self.last.die.box, doubt=doubt, tilt=tilt)
-        )
+        die = replace(votes[-1], box=self.last.die.box, doubt=doubt, tilt=tilt)
+        return replace(self.last, die=die)
 
-    def follow(self, sighting: Sighting, slip: Array) -> bool:
-        """False if the die has left this place."""
+    def follow(self, sighting: Sighting, likeness: float, slip: Array) -> None:
         self._slip += slip
-        if np.hypot(*self._slip) > SLIP * sighting.die.box.size:
-            return False
-        if self.last.likeness(sighting) < ALIKE:
-            # A face that comes back unturned is a flickering picture, not a moving die.
-            earlier = list(self._seen)[-4:-1] if self.last.die.value != sighting.die.value else []
-            same = [seen.time for seen in earlier if seen.likeness(sighting) > ALIKE]
-            self.since = min(same[0], self.since) if same else sighting.time
+        if likeness < ALIKE or math.hypot(*self._slip) > SLIP * sighting.die.box.size:
+            self.since, self._slip = self._flickering_since(sighting), np.zeros(2)
         self._seen.append(sighting)
-        return True
+
+    def _flickering_since(self, sighting: Sighting) -> float:
+        """A face that comes back, unmoved and unturned, is a bad picture and not a moving die."""
+        for seen in list(self._seen)[-4:-1] if self.last.die.value != sighting.die.value else ():
+            unmoved = seen.die.box.dice_from(sighting.die.box) < SLIP
+            if unmoved and seen.likeness(sighting) > ALIKE:
+                return min(seen.time, self.since)
+        return sighting.time
 
 
-def follow(tracks: list[Track], sightings: list[Sighting]) -> list[Track]:
-    """One track for each sighting: the old one if that die lay still, or else a new one."""
+def follow(tracks: list[Track], sightings: list[Sighting], picture: Picture) -> list[Track]:
+    """A track for each sighting, and for each sure die that the reader overlooked this once."""
     pairs: dict[Sighting, Track] = {}
     gaps = [(t.last.die.box.dice_from(s.die.box), t, s) for t in tracks for s in sightings]
     for gap, track, sighting in sorted(gaps, key=lambda entry: entry[0]):
         if gap < SAME_DIE and sighting not in pairs and track not in pairs.values():
             pairs[sighting] = track
-    steps = {s: np.subtract(s.die.box.centre, t.last.die.box.centre) for s, t in pairs.items()}
-    drift = np.zeros(2)
+    found = {new: old.last.find(picture, *new.die.box.centre) for new, old in pairs.items()}
+    drift = _drift(pairs, found)
+    overlooked = [
+        track
+        for track in tracks
+        if track not in pairs.values()
+        and not track.voted().die.doubt
+        and track.last.find(picture, *track.last.die.box.centre)[0] > ALIKE
+    ]
+    for sighting, (likeness, step) in found.items():
+        pairs[sighting].follow(sighting, likeness, step - drift)
+    return [pairs.get(sighting) or Track(sighting) for sighting in sightings] + overlooked
+
+
+def _drift(pairs: dict[Sighting, Track], found: dict[Sighting, tuple[float, Array]]) -> Array:
+    """The calmest die's step is the camera's, if a camera could have made it."""
+    steps = {new: step for new, (likeness, step) in found.items() if likeness > ALIKE}
     if steps:
         calmest = min(steps, key=lambda sighting: math.hypot(*steps[sighting]))
         elapsed = calmest.time - pairs[calmest].last.time
         if math.hypot(*steps[calmest]) <= DRIFT_PER_S * elapsed * calmest.die.box.size:
-            drift = steps[calmest]
-    return [
-        pairs[s] if s in pairs and pairs[s].follow(s, steps[s] - drift) else Track(s)
-        for s in sightings
-    ]
+            return steps[calmest]
+    return np.zeros(2)

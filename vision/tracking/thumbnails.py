@@ -33,7 +33,9 @@ def has_changed(before: Picture, after: Picture) -> bool:
 def relief(small: Picture) -> Picture:
     """The texture, with the light taken out."""
     level = cv2.log(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.float32) + BLACK)
-    return cv2.convertScaleAbs((level - cv2.blur(level, (15, 15))).clip(-0.4, 0.4) + 0.4, alpha=310)
+    return np.asarray(
+        cv2.convertScaleAbs((level - cv2.blur(level, (15, 15))).clip(-0.4, 0.4) + 0.4, alpha=310)
+    )
 
 
 def camera_motion(before: Picture, after: Picture) -> Array:

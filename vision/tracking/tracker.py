@@ -9,7 +9,7 @@ All times are the frames' own, in seconds.
 
 import math
 from collections import deque
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .. import quality
 from ..drawing import keepsake
@@ -42,6 +42,14 @@ Status = Literal["ready", "moving", "one_die", "dark", "blurred", "small"]
 WHOLE_PICTURE = Box(0, 0, 1, 1)
 
 
+class Doubted(NamedTuple):
+    """A throw that waits for more votes. It counts as it is if a die is taken up first."""
+
+    throw: Throw
+    verdict: Verdict
+    dice_in_view: int
+
+
 class Tracker:
     """Feed it every frame of one camera. `area` is the part to watch, in fractions of a frame."""
 
@@ -64,7 +72,7 @@ class Tracker:
         self._judged: list[tuple[Track, float]] = []
         self._waiting: Verdict | None = None
         self._waiting_since = 0.0
-        self._doubted: tuple[Throw, Verdict] | None = None
+        self._doubted: Doubted | None = None
         self._trouble: Status | None = None
 
     @property
@@ -122,7 +130,7 @@ class Tracker:
         glance = self._glance = Glance(frame.time, small, small.shape[1] / width, dice)
         self._picture = frame.picture
         sightings = [Sighting.of(die, frame.picture, frame.time) for die in dice]
-        self._tracks = follow(self._tracks, sightings)
+        self._tracks = follow(self._tracks, sightings, frame.picture)
         self._trouble = self._find_trouble(frame.picture, small)
         if self._rest is None:
             if dice or not self._trouble:  # a camera's first frames are often black or unfocused
@@ -146,16 +154,17 @@ class Tracker:
         stopped_by = glance.time - AT_REST_S + min(self._frame_gap / 2, AT_REST_S / 2)
         still = [track for track in self._tracks if track.since <= stopped_by]
         rolling = [track for track in self._tracks if track not in still]
-        if self._doubted and len(self._tracks) < self._count:
-            return self._count_throw(*self._doubted)  # taken up before the doubt cleared
+        if self._doubted and len(self._tracks) < self._doubted.dice_in_view:
+            return self._count_throw(self._doubted.throw, self._doubted.verdict)
         if not still or any(not track.last.die.doubt for track in rolling):
             self.state, self._waiting = State.MOVING if rolling else State.READY, None
             return None
         if self._judged == [(track, track.since) for track in still] and self.state is State.READY:
-            return self._follow_drift(rest, glance, still)
+            self._follow_drift(rest, still)
+            return None
         voted = {track.voted(): track for track in still}
         verdict = Judge(rest, self._between, glance, list(voted), self._count).verdict()
-        self._judged, self._doubted = [], None
+        self._judged = []
         if verdict.kind == "throw":
             return self._weigh_throw(verdict, [voted[die] for die in verdict.dice], glance)
         if verdict.kind == "push":
@@ -169,7 +178,7 @@ class Tracker:
             self._judged = [(track, track.since) for track in still]
         return None
 
-    def _follow_drift(self, rest: Rest, glance: Glance, still: list[Track]) -> None:
+    def _follow_drift(self, rest: Rest, still: list[Track]) -> None:
         """The same dice, still at rest. Only a moving camera makes them worth noting again."""
         known = [old.die.box for old in (*rest.played, *rest.spares)]
         if any(all(t.last.die.box.dice_from(box) > 0.2 for box in known) for t in still):
@@ -187,7 +196,8 @@ class Tracker:
         throw = self._throw(glance.time, verdict, doubt, void)
         if doubt and glance.time - since < (TILTED_S if void else MORE_VOTES_S):
             self.state, self._waiting = State.MOVING, None
-            self._doubted = None if verdict.doubt == "unmoved" else (throw, verdict)
+            in_view = sum(track.since <= since for track in self._tracks)
+            self._doubted = None if doubt == "unmoved" else Doubted(throw, verdict, in_view)
             return None
         return self._count_throw(throw, verdict)
 

@@ -205,7 +205,7 @@ class Film:
         spot = _between(end.spot, start, left)
         if done > 0.85:  # the last of it is a slide
             return replace(end, spot=spot, angle=end.angle + 900 * left)
-        pose: dict[str, Any] = {"angle": 40 * chance.randrange(9), "lean": chance.choice([15, 35])}
+        pose: dict[str, Any] = {"angle": 100 * chance.randrange(3), "lean": 30}
         return Piece(spot, chance.randint(1, 6), smear=(1 - done) * 0.6 * self.look.die_px, **pose)
 
     def _free_spot(self, taken: Sequence[Spot] = (), margin: float = 2.2) -> Spot:

@@ -10,13 +10,14 @@ import numpy as np
 from ..render import lens, surfaces
 from ..render.camera import Camera, random_lights
 from ..render.chance import Array, Chance
-from ..render.dice import random_make
+from ..render.dice import Make, random_make
 from ..render.raytrace import Layer, trace
 from ..render.solids import place, tip
 from . import hands
 
 Spot = tuple[float, float]
 TO_LINEAR = (np.arange(256, dtype=np.float32) / 255) ** 2.2
+LUMINANCE = np.array([0.11, 0.59, 0.3])
 SHADOW_SHRINK = 8
 
 
@@ -65,8 +66,8 @@ class Moment:
 class Stage:
     def __init__(self, seed: str, look: Look) -> None:
         self._seed, self._look, chance = seed, look, Chance(f"{seed}/stage")
-        self._make = random_make(chance, look.material)
-        side = round(look.die_px * 2) * 2
+        self._make = _legible_make(chance, look.material)
+        side = round(look.die_px * 1.6) * 2
         self._camera = Camera(
             side, side, look.die_px / 2, (side / 2, side / 2), math.radians(look.degrees)
         )
@@ -89,7 +90,8 @@ class Stage:
             self._last = scene, self._compose(moment)
         picture, (right, down, degrees) = self._last[1], moment.camera
         if any(moment.camera):
-            warp = cv2.getRotationMatrix2D(np.divide(self._look.size, 2), degrees, 1)
+            middle = self._look.size[0] / 2, self._look.size[1] / 2
+            warp: Array = cv2.getRotationMatrix2D(middle, degrees, 1)
             warp[:, 2] += right, down
             picture = cv2.warpAffine(picture, warp, self._look.size, borderMode=cv2.BORDER_REFLECT)
         if moment.blur:
@@ -118,10 +120,14 @@ class Stage:
         if lean:
             tip(die, math.radians(lean), 0)
         place([die], 0, 0, math.radians(degrees))
-        return trace([die], self._camera, self._lights)
+        layer = trace([die], self._camera, self._lights)
+        layer.gain[...] /= np.quantile(layer.gain[::4, ::4], 0.7, axis=(0, 1))  # bare table is 1
+        return layer
 
     def _add_die(self, picture: Array, index: int, die: Piece) -> None:
-        layer = self._sprite(index, die.value, round(die.angle) % 360, round(die.lean))
+        layer = self._sprite(
+            index, die.value, 3 * round(die.angle / 3) % 360, 5 * round(die.lean / 5)
+        )
         gain, colour, side = layer.gain, layer.colour, len(layer.gain)
         if die.smear > 1:
             gain, colour = (lens.smear(Chance(0), part, die.smear) for part in (gain, colour))
@@ -132,9 +138,6 @@ class Stage:
             part = np.s_[
                 rows.start - top : rows.stop - top, columns.start - left : columns.stop - left
             ]
-            gain = gain / np.quantile(
-                gain[::4, ::4], 0.7, axis=(0, 1)
-            )  # the bare table stays as is
             under = TO_LINEAR[picture[rows, columns]]
             picture[rows, columns] = _developed(under * gain[part] + colour[part])
 
@@ -148,6 +151,15 @@ class Stage:
         lit = cv2.cvtColor(cv2.resize(1 - 0.3 * shade, size), cv2.COLOR_GRAY2BGR)
         shaded = cv2.multiply(picture, lit, dtype=cv2.CV_8U)
         return cv2.blendLinear(cv2.cvtColor(drawn, cv2.COLOR_BGRA2BGR), shaded, cover, 1 - cover)
+
+
+def _legible_make(chance: Chance, material: str) -> Make:
+    """Footage tests the tracker, so its dice have pips that a player could read across a table."""
+    while True:
+        make = random_make(chance, material)
+        body, pips = (c ** (1 / 2.2) @ LUMINANCE for c in (make.blank["body"], make.colours[5]))
+        if abs(body - pips) > 0.35 and make.pips[5][0][2] > 0.16 and not make.blank["pip_metal"]:
+            return make
 
 
 def _developed(light: Array) -> Array:

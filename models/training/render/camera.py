@@ -26,7 +26,9 @@ class Camera:
 
     @cached_property
     def position(self) -> Array:
-        return self.distance * np.array([0, -math.cos(self.elevation), math.sin(self.elevation)])
+        return np.asarray(
+            self.distance * np.array([0, -math.cos(self.elevation), math.sin(self.elevation)])
+        )
 
     @cached_property
     def axes(self) -> Array:

@@ -68,7 +68,8 @@ def numeral_die(chance: Chance) -> list[Solid]:
 
 def polyhedral_die(chance: Chance) -> list[Solid]:
     die = block(chance, (1.7, 1.7, 1), chance.any_colour(), 0.02)
-    around, slopes = chance.choice([(3, [70.5]), (5, [63.4]), (6, [41.8, 70.5]), (4, [55, 80])])
+    shapes = [(3, [70.5]), (5, [63.4]), (6, [41.8, 70.5]), (4, [55.0, 80.0])]
+    around, slopes = chance.choice(shapes)
     normals = [
         (math.sin(slope) * math.cos(turn), math.sin(slope) * math.sin(turn), math.cos(slope))
         for ring, slope in enumerate(np.radians(slopes))

@@ -76,13 +76,13 @@ def pip_layouts(chance: Chance, reach: float, asian: bool) -> dict[int, list[Vec
     slant = chance.choice([-1, 1]) * d
 
     pair = max(chance.uniform(0.75, 1.15) * d, 1.2 * r)
-    two = [(-pair, 0), (pair, 0)]
+    two = [(-pair, 0.0), (pair, 0.0)]
     if not chance.odds(0.6 if asian else 0.22):
         near = chance.choice([1, 1, chance.uniform(0.7, 1)])
         two = [(-d * near, -slant * near), (d * near, slant * near)]
     row = min(max(d * 1.15, 2.15 * r), 0.95 - r)
     three = chance.weighted({"diagonal": 90, "row": 6, "triangle": 4})
-    threes = {
+    threes: dict[str, list[tuple[float, float]]] = {
         "diagonal": [(-d, -slant), (0, 0), (d, slant)],
         "row": [(-row, 0), (0, 0), (row, 0)],
         "triangle": _circle(3, max(d, 1.4 * r)),

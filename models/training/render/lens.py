@@ -40,7 +40,7 @@ def smear(chance: Chance, picture: Array, length: float) -> Array:
 def add_noise(chance: Chance, picture: Array, deviation: float, gain: float = 1) -> Array:
     height, width = picture.shape[:2]
     y, x = chance.randint(0, len(GRAIN) - height), chance.randint(0, len(GRAIN) - width)
-    grain = GRAIN[y : y + height, x : x + width]
+    grain: Array = GRAIN[y : y + height, x : x + width]
     if chance.odds(0.5):
         grain = cv2.cvtColor(np.ascontiguousarray(grain[..., 0]), cv2.COLOR_GRAY2BGR)
     return cv2.addWeighted(picture, gain, grain, deviation, 0, dtype=cv2.CV_8U)

@@ -165,7 +165,7 @@ class Scene:
 
 def _colours(picture: Array, points: Array) -> Array:
     spots = np.clip(points.astype(int), 0, np.subtract(picture.shape[1::-1], 1))
-    return picture[spots[..., 1], spots[..., 0]].astype(float)
+    return np.asarray(picture[spots[..., 1], spots[..., 0]].astype(float))
 
 
 def _uneven_light(chance: Chance, width: int, height: int) -> Array:

@@ -137,7 +137,7 @@ def chips(chance: Chance) -> Array:
         cv2.fillConvexPoly(picture, shape + 1 + round(reach / 8), (colour * 0.3).tolist())
         cv2.fillConvexPoly(picture, shape, colour.tolist())
     picture *= np.exp(0.3 * clouds(chance, min(SIDE / size, 150)))[..., None]
-    return cv2.GaussianBlur(picture, (3, 3), 0)
+    return np.asarray(cv2.GaussianBlur(picture, (3, 3), 0))
 
 
 def stitched(chance: Chance, picture: Array) -> Array:
@@ -193,7 +193,7 @@ def random_surface(chance: Chance, photo_parts: Sequence[Array] = ()) -> Array:
 def spread(chance: Chance, surface: Array, width: int, height: int, squash: float) -> Array:
     """A random part of a surface, foreshortened as the camera would see it."""
     middle = chance.uniform(0, surface.shape[1]), chance.uniform(0, surface.shape[0])
-    warp = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.55, 3.2))
+    warp: Array = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.55, 3.2))
     warp[:, 2] -= middle
     warp[1] *= squash
     warp[:, 2] += width / 2, height / 2

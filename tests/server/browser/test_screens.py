@@ -42,7 +42,7 @@ def test_the_host_drags_a_play_area(tmp_path, ribbon_camera, visit):
     with Server(tmp_path / "data", "--camera", "picamera") as server:
         page = visit(server, "/host", KEY)
         tap(page, "Play area")
-        page.wait_for_function("document.querySelector('#area-view img').naturalWidth")
+        expect(page.locator("#area-view img")).to_have_js_property("naturalWidth", 320)
         box = page.locator("#area-view").bounding_box()
         page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 4)
         page.mouse.down()
