@@ -10,7 +10,7 @@ from vision.feed import Feed
 from vision.pictures import encode_jpeg
 from vision.reading import Picture
 from vision.sources import public_name
-from vision.tracking.tracker import CLEARLY_TILTED
+from vision.tilt import CLEARLY_TILTED
 
 from .clock import Clock
 from .errors import Refusal

@@ -19,7 +19,7 @@ KINDS = {
     list: "a list",
     dict: "an object",
 }
-STRINGS = re.compile(rb'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+STRINGS = re.compile(rb'"(?:[^"\\]|\\.)*"?', re.DOTALL)
 
 
 class Fields:

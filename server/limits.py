@@ -5,7 +5,7 @@ JSON_DEPTH = 8
 PICTURE_BYTES = 12_000_000
 FRAME_PIXELS = 8_500_000  # 4K video
 PHOTO_PIXELS = 25_000_000
-UPLOADING_BYTES = 64_000_000  # of all the pictures that are arriving at one moment
+UPLOADING_BYTES = 32_000_000  # of the pictures that are arriving under one key
 HEADER_BYTES = 16_384
 HEADER_S, BODY_S = 10, 20
 

@@ -69,13 +69,13 @@ class Table:
     def start_game(self, given: Fields) -> Json:
         """Without `rules`, under those that the table remembers."""
         players, chosen = given.required("players", list), given.optional("rules", dict)
-        night = self._tonight()
         with self._answering(given) as db:
             if db:
                 rules = self.record.settings.rules if chosen is None else Rules.from_dict(chosen)
                 game = Game(players, rules)
                 self._set(rules=rules)
-                self._show(games.create(db, self.name, game, self._clock.wall(), night))
+                self._note_play()
+                self._show(games.create(db, self.name, game, self._clock.wall(), self.record.night))
         return self.state
 
     def act(self, given: Fields) -> Json:
@@ -224,7 +224,10 @@ class Table:
 
     def _wake(self) -> None:
         self._held.clear()
-        self.record = replace(self.record, played=self._clock.now())
+        self._note_play()
+
+    def _note_play(self) -> None:
+        self.record = replace(self.record, night=self._tonight(), played=self._clock.now())
 
     def _is_idle(self) -> bool:
         played = self.record.played
@@ -270,5 +273,6 @@ class Table:
         id = stored.game.apply(event, self.record.version + 1)
         if id:
             games.append(db, stored, id)
-            self.record = replace(self.record, version=id, played=self._clock.now())
+            self.record = replace(self.record, version=id)
+            self._note_play()
         return id

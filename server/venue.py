@@ -61,7 +61,7 @@ class Venue:
             with self.database.writing() as db:
                 version, never = games.last_event(db, name), Moment(0)
                 record = TableRecord(
-                    name, new_key(), Settings(), version, None, never, self.clock.now()
+                    name, new_key(), Settings(), version, None, 0, never, self.clock.now()
                 )
                 tables.save(db, record)
             self._open(record)
@@ -100,7 +100,8 @@ class Venue:
         """A night lasts until every table has had a long rest, so it runs past midnight."""
         rest = min(self.clock.since(table.record.played) for table in self.tables.values())
         with self.database.reading() as db:
-            return max(games.last_night(db) + (rest >= NIGHTS_REST_S), 1)
+            nights = games.last_night(db), *(table.record.night for table in self.tables.values())
+        return max(max(nights) + (rest >= NIGHTS_REST_S), 1)
 
     def rewrite_names(self, change: Callable[[Connection], None]) -> None:
         with self._lock, ExitStack() as locks:

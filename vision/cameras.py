@@ -3,7 +3,9 @@
 import re
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -44,8 +46,11 @@ def _video_devices(root: Path) -> list[CameraInfo]:
 
 def _ribbon_cameras() -> list[CameraInfo]:
     program = picamera.program()
-    if program is None:
-        return []
+    return _ask(program, time.monotonic() // 60) if program else []
+
+
+@lru_cache(1)  # asking is slow, so once a minute at most
+def _ask(program: str, minute: float) -> list[CameraInfo]:
     try:
         done = subprocess.run([program, "--list-cameras"], capture_output=True, timeout=10)
     except (OSError, subprocess.TimeoutExpired):

@@ -12,8 +12,26 @@ from .runtime import open_network
 from .scaling import cut_square
 
 CROP_PX = 64
-PIP_LOGIT = -0.7  # a belief of one third
+PIP_LOGIT = -0.5  # a belief of 0.38
 BATCH = 16  # bounds the memory that a heap of dice takes
+
+
+@dataclass(frozen=True)
+class Pose:
+    """A way to show a crop that changes its pixels but not its answer, and so tests the answer."""
+
+    mirrored: bool = False
+    turns: int = 0  # quarters, anticlockwise
+    zoom: float = 1
+
+    def shown(self, crop: Picture) -> Picture:
+        return np.rot90(cv2.flip(crop, 1) if self.mirrored else crop, self.turns)
+
+    def undone(self, right: float, down: float) -> tuple[float, float]:
+        """A direction in the shown crop, as it lies in the picture."""
+        for _ in range(self.turns):
+            right, down = -down, right
+        return -right if self.mirrored else right, down
 
 
 @dataclass(frozen=True)
@@ -33,29 +51,26 @@ class FaceReader:
         self._network = open_network("faces", threads, folder)
         self._margin = json.loads(self._network.get_modelmeta().custom_metadata_map["crop_margin"])
 
-    def view(
-        self, picture: Picture, boxes: list[Box], mirrored: bool = False, zoom: float = 1
-    ) -> list[View]:
-        """Mirroring and zooming change the pixels but not the answer, so they test it."""
-        views, margin = [], self._margin / zoom
+    def view(self, picture: Picture, boxes: list[Box], pose: Pose) -> list[View]:
+        views, margin = [], self._margin / pose.zoom
         for first in range(0, len(boxes), BATCH):
             batch = boxes[first : first + BATCH]
-            crops = [cut_square(picture, box, margin, CROP_PX) for box in batch]
-            feed = np.stack([cv2.flip(crop, 1) for crop in crops] if mirrored else crops)
-            summaries, maps = self._network.run(None, {"pictures": feed})
+            crops = [pose.shown(cut_square(picture, box, margin, CROP_PX)) for box in batch]
+            summaries, maps = self._network.run(None, {"pictures": np.stack(crops)})
             for box, summary, heat in zip(batch, summaries, maps, strict=True):
-                views.append(self._decode(summary, heat, box, box.size * margin, mirrored))
+                views.append(self._decode(summary, heat, box, pose))
         return views
 
-    def _decode(self, summary: Array, heat: Array, box: Box, side: float, mirrored: bool) -> View:
+    def _decode(self, summary: Array, heat: Array, box: Box, pose: Pose) -> View:
         beliefs = np.exp(summary[:7] - summary[:7].max())
         tilted, covered = (1 / (1 + np.exp(-summary[7:9].clip(-30, 30)))).tolist()
-        (x, y), way, length = box.centre, -1 if mirrored else 1, side / self._margin
-        right, down = (summary[9:11].clip(-1, 1) * length).tolist()
-        width, height = (np.exp(summary[11:13].clip(-1, 1)) * length).tolist()
-        pips = tuple((x + way * side * u, y + side * v) for u, v in _peaks(heat))
-        better = Box.around(x + way * right, y + down, width, height)
-        up = way * float(summary[13]), float(summary[14])
+        (x, y), length = box.centre, box.size / pose.zoom
+        right, down = pose.undone(*(summary[9:11].clip(-1, 1) * length).tolist())
+        width, height = pose.undone(*(np.exp(summary[11:13].clip(-1, 1)) * length).tolist())
+        better = Box.around(x + right, y + down, abs(width), abs(height))
+        side, spots = length * self._margin, (pose.undone(*spot) for spot in _peaks(heat))
+        pips = tuple((x + side * u, y + side * v) for u, v in spots)
+        up = pose.undone(*summary[13:15].tolist())
         return View(beliefs / beliefs.sum(), tilted, covered, better, pips, up)
 
 

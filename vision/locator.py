@@ -12,8 +12,8 @@ from .scaling import fitted
 
 CELL_PX = 4
 SIDES_DIVIDE_BY = 16
-FAINTEST_SCORE = 0.12
-SAME_THING = 0.45  # overlap of two boxes
+FAINTEST_SCORE = 0.1
+SAME_BOX, SAME_THING = 0.75, 0.45  # overlaps
 MOST_CANDIDATES = 120
 WHITE, MOST_GAIN = 230, 6  # dim pictures are brightened, as they were in training
 
@@ -22,6 +22,7 @@ WHITE, MOST_GAIN = 230, 6  # dim pictures are brightened, as they were in traini
 class Candidate:
     box: Box
     score: float
+    is_rival: bool = False  # a likelier box lies over it, though perhaps a badly sized one
 
 
 class Locator:
@@ -35,12 +36,10 @@ class Locator:
         for side in sides:
             level = fitted(level, side)
             found += self._peaks(level, picture)
-        found.sort(key=lambda candidate: -candidate.score)
-        kept: list[Candidate] = []
-        for candidate in found[: 3 * MOST_CANDIDATES]:
-            if all(candidate.box.overlap(other.box) < SAME_THING for other in kept):
-                kept.append(candidate)
-        return kept[:MOST_CANDIDATES]
+        boxes, scores = [one.box for one in found], [one.score for one in found]
+        leading = set(cv2.dnn.NMSBoxes(boxes, scores, 0, SAME_THING))
+        kept = cv2.dnn.NMSBoxes(boxes, scores, 0, SAME_BOX)[:MOST_CANDIDATES]
+        return [Candidate(boxes[at], scores[at], at not in leading) for at in kept]
 
     def _peaks(self, level: Picture, picture: Picture) -> list[Candidate]:
         height, width = level.shape[:2]

@@ -1,62 +1,31 @@
 """From a picture to its dice, and whether to vouch for them."""
 
-from dataclasses import dataclass
+import math
 from pathlib import Path
 
 import numpy as np
 
 from . import quality
 from .errors import PictureError
-from .faces import FaceReader, View
+from .faces import FaceReader, Pose
+from .finding import NEARLY_A_DIE, Finding, distinct, fits_among
 from .locator import Candidate, Locator
-from .reading import Array, Box, Die, Doubt, Picture, Reading
+from .reading import Box, Die, Doubt, Picture, Reading
+from .tilt import MAYBE_TILTED, tilt
 
-# All are beliefs from 0 to 1 unless they say otherwise, and were chosen on the dev photos.
-WORTH_A_SECOND_VIEW = 0.1
-IS_A_DIE = 0.5
-NEARLY_A_DIE = 0.2
-SURE_OF_VALUE = 0.9  # in every view
-SURE_OF_PLACE = 0.35  # the locator's score
-MAYBE_TILTED = 0.5
-MAYBE_COVERED = 0.5
-SAME_DIE = 0.45  # overlap of two boxes
-PART_OF_A_DIE = 0.75  # share of the smaller box that lies in the larger
+# The locator's scores. A faint candidate is examined only if it has the size of the dice found.
+STRONG, FAINT_WITHOUT_DICE = 0.4, 0.2
+MOST_FAINT = 8
+WORTH_A_SECOND_VIEW = 0.12
+OVERHEAD = 0.5  # the length of a top face's normal in the picture: 30 degrees off the vertical
+
 CUT_BY = 0.04  # share of a box's length that lies outside the picture
 SMALLEST_SURE_PX = 18
 
-
-@dataclass
-class Finding:
-    """A candidate, and every view taken of it."""
-
-    candidate: Candidate
-    views: list[View]
-
-    @property
-    def box(self) -> Box:
-        return self.views[-1].box
-
-    @property
-    def beliefs(self) -> Array:
-        return np.asarray(sum(view.beliefs for view in self.views) / len(self.views))
-
-    @property
-    def value(self) -> int:
-        return int(self.beliefs[1:].argmax()) + 1
-
-    @property
-    def presence(self) -> float:
-        """The belief that it is a die: both networks' odds, multiplied."""
-        beliefs, placed = self.beliefs, self.candidate.score
-        # A die shows one face. Belief spread thinly over all six comes from a blot.
-        seen = float(beliefs[1:].max()) ** 2
-        for_it, against = seen * placed**2, (float(beliefs[0]) + 0.03) * (1 - placed) ** 2
-        return for_it / (for_it + against)
-
-    @property
-    def views_agree(self) -> bool:
-        value = self.value
-        return all(v.beliefs[value] > SURE_OF_VALUE and len(v.pips) == value for v in self.views)
+SECOND_VIEW = Pose(mirrored=True)
+MORE_VIEWS = Pose(zoom=1.1), Pose(mirrored=True, zoom=0.92)
+# The network leans to the face that is highest in the picture. From overhead that may be a side.
+MORE_VIEWS_FROM_OVERHEAD = Pose(turns=1), Pose(turns=2, zoom=1.1), Pose(turns=3, zoom=0.92)
 
 
 class Reader:
@@ -67,72 +36,78 @@ class Reader:
         self._locator, self._faces = Locator(threads, models), FaceReader(threads, models)
 
     def read(self, picture: Picture) -> Reading:
-        findings = _distinct(self._examine(picture))
-        dice = _dice(findings, picture)
+        found, rest = self._examine(picture)
+        dice = _described(found, picture)
         doubt: str | None = next((die.doubt for die in dice if die.doubt), None)
-        if not doubt and len(findings) > len(dice):
+        if not doubt and any(_may_be_one_more(other, found, picture) for other in rest):
             doubt = "maybe_more"
         return Reading(dice, doubt or quality.hindrance(picture, dice))
 
     def find(self, picture: Picture) -> tuple[Die, ...]:
         """The same dice as `read` gives, without its opinion of the picture as a whole."""
-        return _dice(_distinct(self._examine(picture)), picture)
+        return _described(self._examine(picture)[0], picture)
 
-    def _examine(self, picture: Picture) -> list[Finding]:
+    def _examine(self, picture: Picture) -> tuple[list[Finding], list[Finding]]:
+        """The dice, and whatever else was looked at."""
         if picture.shape[2:] != (3,) or picture.dtype != np.uint8 or not picture.size:
             raise PictureError("a picture must be height x width x BGR, with 8 bits")
         candidates = self._locator.find(picture)
-        views = self._faces.view(picture, [candidate.box for candidate in candidates])
-        findings = [Finding(found, [view]) for found, view in zip(candidates, views, strict=True)]
-        findings = [found for found in findings if found.presence > WORTH_A_SECOND_VIEW]
-        self._view_again(picture, findings, mirrored=True, zoom=1)
-        disputed = [found for found in findings if not found.views_agree]
-        self._view_again(picture, disputed, mirrored=False, zoom=1.1)
-        self._view_again(picture, disputed, mirrored=True, zoom=0.92)
-        return findings
+        strong = [found for found in candidates if found.score >= STRONG and not found.is_rival]
+        findings = self._view(picture, strong)
+        dice = distinct(findings)
+        faintest = 0 if dice else FAINT_WITHOUT_DICE
+        others = (found for found in candidates if found.score > faintest and found not in strong)
+        faint = [found for found in others if fits_among(found.box, dice)]
+        findings += self._view(picture, faint[:MOST_FAINT])
 
-    def _view_again(
-        self, picture: Picture, findings: list[Finding], mirrored: bool, zoom: float
-    ) -> None:
-        views = self._faces.view(picture, [found.box for found in findings], mirrored, zoom)
-        for found, view in zip(findings, views, strict=True):
-            found.views.append(view)
+        clear = [die for die in distinct(findings) if die.is_clear]
+        overhead = clear and np.median([math.hypot(*die.up) for die in clear]) < OVERHEAD
+        disputed = [f for f in findings if len(f.views) > 1 and not f.is_clear]
+        findings = [found for found in findings if found not in disputed]
+        for pose in MORE_VIEWS_FROM_OVERHEAD if overhead else MORE_VIEWS:
+            disputed = self._view_again(picture, disputed, pose)
+        dice = distinct(findings + disputed)
+        return dice, [found for found in findings + disputed if found not in dice]
 
+    def _view(self, picture: Picture, candidates: list[Candidate]) -> list[Finding]:
+        views = self._faces.view(picture, [candidate.box for candidate in candidates], Pose())
+        findings = [Finding(found, (view,)) for found, view in zip(candidates, views, strict=True)]
+        likely = [found for found in findings if found.presence > WORTH_A_SECOND_VIEW]
+        unlikely = [found for found in findings if found not in likely]
+        return self._view_again(picture, likely, SECOND_VIEW) + unlikely
 
-def _distinct(findings: list[Finding]) -> list[Finding]:
-    """Those that are at least nearly a die, and no part or double of a likelier one."""
-    kept: list[Finding] = []
-    for found in sorted(findings, key=lambda found: -found.presence):
-        if found.presence > NEARLY_A_DIE and not any(_same(found.box, k.box) for k in kept):
-            kept.append(found)
-    return kept
-
-
-def _same(first: Box, second: Box) -> bool:
-    inside = first.shared_area(second) / min(first.area, second.area)
-    return first.overlap(second) > SAME_DIE or inside > PART_OF_A_DIE
+    def _view_again(self, picture: Picture, findings: list[Finding], pose: Pose) -> list[Finding]:
+        views = self._faces.view(picture, [found.box for found in findings], pose)
+        return [found.with_view(view) for found, view in zip(findings, views, strict=True)]
 
 
-def _dice(findings: list[Finding], picture: Picture) -> tuple[Die, ...]:
-    dice = [_as_die(found, picture) for found in findings if found.presence > IS_A_DIE]
-    return tuple(sorted(dice, key=lambda die: die.box.x))
+def _outside(box: Box, picture: Picture) -> float:
+    """How far a box reaches past the picture's edge, in its own lengths; negative if inside."""
+    height, width = picture.shape[:2]
+    return max(-box.x, -box.y, box.x + box.width - width, box.y + box.height - height) / box.size
 
 
-def _as_die(found: Finding, picture: Picture) -> Die:
-    tilt = sum(view.tilted for view in found.views) / len(found.views)
-    doubt, confidence = _doubt(found, picture, tilt), float(found.beliefs[found.value])
-    return Die(found.value, confidence, found.box, doubt, found.views[-1].pips, tilt)
+def _may_be_one_more(found: Finding, dice: list[Finding], picture: Picture) -> bool:
+    at_the_edge = _outside(found.candidate.box, picture) > -0.1
+    likely = found.presence > NEARLY_A_DIE or found.hints_at_a_die(at_the_edge)
+    return likely and fits_among(found.box, dice)
 
 
-def _doubt(found: Finding, picture: Picture, tilt: float) -> Doubt | None:
-    box, (height, width) = found.box, picture.shape[:2]
-    outside = max(-box.x, -box.y, box.x + box.width - width, box.y + box.height - height)
-    if outside > CUT_BY * box.size:
+def _described(dice: list[Finding], picture: Picture) -> tuple[Die, ...]:
+    def described(found: Finding) -> Die:
+        leaning = 0 if found.is_covered else tilt(found, dice, max(picture.shape))
+        doubt, confidence = _doubt(found, picture, leaning), float(found.beliefs[found.value])
+        pips = min(found.views, key=lambda view: abs(len(view.pips) - found.value)).pips
+        return Die(found.value, confidence, found.box, doubt, pips, leaning)
+
+    return tuple(sorted(map(described, dice), key=lambda die: die.box.x))
+
+
+def _doubt(found: Finding, picture: Picture, leaning: float) -> Doubt | None:
+    if _outside(found.box, picture) > CUT_BY:
         return "cut"
-    if max(view.covered for view in found.views) > MAYBE_COVERED:
+    if found.is_covered:
         return "covered"
-    if tilt > MAYBE_TILTED:
+    if leaning > MAYBE_TILTED:
         return "tilted"
-    if found.views_agree and found.candidate.score > SURE_OF_PLACE and box.size > SMALLEST_SURE_PX:
-        return None
-    return "unclear"
+    return None if found.is_clear and found.box.size > SMALLEST_SURE_PX else "unclear"

@@ -34,7 +34,10 @@ class Recipe:
     tables: int = 33_000
     close_ups: int = 150_000
     locator_steps: int = 36_000
-    face_steps: int = 21_000
+    face_steps: int = 19_000
+    # Of those, the steps on renders alone: just enough for the survey to be useful.
+    locator_first_steps: int = 7_200
+    face_first_steps: int = 1_909
 
     def shortened(self, share: float) -> "Recipe":
         sizes = {key: max(round(size * share), 4) for key, size in asdict(self).items()}
@@ -85,12 +88,11 @@ class Run:
         return FaceTask(close_ups, lessons.real_dice, lessons.mistakes)
 
     def _train(self, name: str, to_the_end: bool) -> None:
-        """The first part, on renders alone, is just long enough for the survey to be useful."""
         recipe, checkpoint = self.recipe, self.work / f"{name}.pt"
         course = Course(checkpoint, recipe.seed, recipe.face_steps, batch=128, bar_line=1)
         if name == "locator":
             course = Course(checkpoint, recipe.seed, recipe.locator_steps, batch=32)
-        first_part = course.steps // (5 if name == "locator" else 11)
+        first_part = recipe.locator_first_steps if name == "locator" else recipe.face_first_steps
         torch.manual_seed(recipe.seed)
         fit(NETWORKS[name](), self._task(name), course, course.steps if to_the_end else first_part)
 

@@ -73,9 +73,10 @@ class Database:
         with self.reading() as connection:
             try:
                 connection.execute("BEGIN IMMEDIATE")
+                changes = connection.total_changes
                 yield connection
                 connection.execute("COMMIT")
-                self.failing = False
+                self.failing &= connection.total_changes == changes
             except sqlite3.OperationalError as error:
                 if not self.failing:
                     log.error("Nothing can be saved: %s.", error)
@@ -92,6 +93,7 @@ class Database:
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             with self.writing() as connection:
                 connection.execute(f"PRAGMA user_version = {FORMAT}")
+            self.failing = False
 
     def close(self) -> None:
         with self._lock:

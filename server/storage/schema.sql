@@ -6,6 +6,7 @@ CREATE TABLE tables (
     settings TEXT NOT NULL,  -- JSON
     version INTEGER NOT NULL,  -- also numbers the events, so an id names one of a table's games
     game INTEGER,  -- the one on its pages
+    night INTEGER NOT NULL,  -- when it last played; rises after each long rest, whatever the date
     played_at REAL NOT NULL,
     renewed_at REAL NOT NULL
 );
@@ -16,7 +17,7 @@ CREATE TABLE games (
     players TEXT NOT NULL,  -- JSON: the seats at the start
     rules TEXT NOT NULL,  -- JSON
     started_at REAL NOT NULL,
-    night INTEGER NOT NULL,  -- rises after each long rest, whatever the date says
+    night INTEGER NOT NULL,
     winner TEXT,
     faces TEXT NOT NULL DEFAULT '[0, 0, 0, 0, 0, 0]',  -- JSON: how often each came up
     anonymous TEXT NOT NULL DEFAULT '[]'  -- JSON: the stand-in names of deleted players

@@ -16,6 +16,7 @@ class TableRecord:
     settings: Settings
     version: int
     game: int | None
+    night: int
     played: Moment
     renewed: Moment  # when the key was
 
@@ -28,6 +29,7 @@ def load_all(db: Connection) -> list[TableRecord]:
             Settings().changed(json.loads(row["settings"])),
             row["version"],
             row["game"],
+            row["night"],
             Moment(row["played_at"]),
             Moment(row["renewed_at"]),
         )
@@ -37,9 +39,9 @@ def load_all(db: Connection) -> list[TableRecord]:
 
 def save(db: Connection, table: TableRecord) -> None:
     settings = json.dumps(table.settings.as_json())
-    facts = table.version, table.game, table.played.wall, table.renewed.wall
+    facts = table.version, table.game, table.night, table.played.wall, table.renewed.wall
     db.execute(
-        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (table.name, table.key, settings, *facts),
     )
 

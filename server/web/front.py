@@ -10,6 +10,7 @@ import json
 import logging
 import socket
 import ssl
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -24,7 +25,7 @@ from werkzeug.test import run_wsgi_app
 from .. import limits
 from ..errors import Refusal
 from ..venue import Venue
-from .access import Gate, bearer
+from .access import Caller, Gate, bearer
 from .app import HEADERS
 from .connections import Crowd, CrowdedServer
 from .play_routes import STREAM_HEADER
@@ -41,7 +42,7 @@ class Front:
         self.app, self.gate, self.wsgi = app, gate, WSGIContainer(app)
         self.streams, self.crowd = Streams(venue), Crowd()
         self.pools = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
-        self.uploading = 0  # bytes
+        self.uploading = Counter[Caller]()  # bytes
         self._servers: list[CrowdedServer] = []
         # Every phone that has not yet accepted the certificate would be logged as a fault.
         logging.getLogger("tornado.general").setLevel(logging.CRITICAL)
@@ -79,7 +80,7 @@ class Exchange(RequestHandler):
 
     def initialize(self, front: Front) -> None:
         self._front, self._body = front, bytearray()
-        self._counted = 0
+        self._caller, self._counted = Caller(), 0
         self._refusal: Refusal | None = None
         self._listener: Listener | None = None
 
@@ -88,9 +89,7 @@ class Exchange(RequestHandler):
 
     def prepare(self) -> None:
         headers, is_upload = self.request.headers, self.request.path.endswith(UPLOADS)
-        self._has_key = bool(
-            self._front.gate.recognise(bearer(headers.get("Authorization", ""))).role
-        )
+        self._caller = self._front.gate.recognise(bearer(headers.get("Authorization", "")))
         self._room = limits.PICTURE_BYTES if is_upload else limits.JSON_BYTES
         declared = headers.get("Content-Length", "")
         if declared.isascii() and declared.isdigit() and int(declared[:18]) > self._room:
@@ -98,15 +97,16 @@ class Exchange(RequestHandler):
             self._send_refusal(self._refusal, early=True)
 
     def data_received(self, chunk: bytes) -> None:
-        if self._refusal or not self._has_key:  # nothing that needs no key takes a body
+        if self._refusal or not self._caller.role:  # nothing that needs no key takes a body
             return
+        uploading = self._front.uploading[self._caller]
         if len(self._body) + len(chunk) > self._room:
             self._refusal = Refusal("too_large", most=self._room)
-        elif self._room > limits.JSON_BYTES and self._front.uploading > limits.UPLOADING_BYTES:
+        elif self._room > limits.JSON_BYTES and uploading > limits.UPLOADING_BYTES:
             self._refusal = Refusal("too_fast")
         else:
             self._body += chunk
-            self._front.uploading += len(chunk)
+            self._front.uploading[self._caller] += len(chunk)
             self._counted += len(chunk)
 
     async def _answer(self, *_: str) -> None:
@@ -131,7 +131,7 @@ class Exchange(RequestHandler):
         request.headers["Content-Length"] = str(len(request.body))
         pool = "pictures" if request.path.endswith(HEAVY) else "players"
         chunks, status, headers = await asyncio.get_running_loop().run_in_executor(
-            front.pools[pool if self._has_key else "strangers"],
+            front.pools[pool if self._caller.role else "strangers"],
             lambda environ: run_wsgi_app(front.app, environ, buffered=True),
             front.wsgi.environ(request),
         )
@@ -174,7 +174,7 @@ class Exchange(RequestHandler):
         return None
 
     def on_finish(self) -> None:
-        self._front.uploading -= self._counted
+        self._front.uploading[self._caller] -= self._counted
         self._counted = 0
 
     def on_connection_close(self) -> None:

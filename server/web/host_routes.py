@@ -21,11 +21,13 @@ routes = Blueprint("host", __name__, url_prefix="/api")
 def overview() -> Json:
     with venue().database.reading() as db:
         players = people.everyone(db)
-    return {
-        "tables": [_table(name) for name in venue().tables],
-        "cameras": [asdict(camera) for camera in list_cameras()],
-        "players": players,
-    }
+    return {"tables": [_table(name) for name in venue().tables], "players": players}
+
+
+@routes.get("/host/cameras")
+@needs(Role.HOST)
+def cameras() -> Json:
+    return {"cameras": [asdict(camera) for camera in list_cameras()]}
 
 
 @routes.post("/host/key")

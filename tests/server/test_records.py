@@ -53,6 +53,7 @@ def test_a_night_runs_past_midnight_and_ends_with_a_rest(box):
         box.wait(5 * HOUR)
     assert ranking(box, "tonight")[0] == ("Ana", 3, 3, 3)
     box.wait(2 * HOUR)
+    box.act("pause")
     assert ranking(box, "tonight") == []
     won_by_first(box, "Rui", "Ana")
     assert (ranking(box, "tonight")[0], ranking(box)[0]) == (("Rui", 1, 1, 1), ("Ana", 4, 3, 3))

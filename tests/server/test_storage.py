@@ -1,5 +1,4 @@
 import json
-import resource
 import sqlite3
 import sys
 from contextlib import closing
@@ -34,6 +33,8 @@ def test_acknowledged_actions_outlive_kills_and_retries_count_once(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's files")
 def test_a_full_disk_refuses_visibly_and_recovers(server):
+    import resource
+
     server.start_game("Ana", "Rui")
     before, unlimited = server.play("43"), resource.RLIM_INFINITY
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, unlimited))

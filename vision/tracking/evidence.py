@@ -49,7 +49,7 @@ class Evidence:
         return False
 
     def was_there(self, box: Box) -> bool:
-        """Whether that spot looks just as it did at the last rest, though no die was found on it."""
+        """Whether that spot looks as it did at the last rest, when no die was found on it."""
         spot = self._now.discs([box], 2 * CORE_RADIUS)
         if (spot & self._under_dice[0]).any():
             return False

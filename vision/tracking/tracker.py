@@ -16,6 +16,7 @@ from ..drawing import keepsake
 from ..reader import Reader
 from ..reading import Box, Die, Picture
 from ..sources import Frame
+from ..tilt import CLEARLY_TILTED
 from .events import Push, State, Throw
 from .glance import Glance
 from .hands import TableMemory
@@ -32,7 +33,6 @@ ALONE_S = 4.0  # no die spins for longer, so the one at rest is on its own
 HELD_S = 8.0  # no palm is this steady: it must be something new on the table
 LONGEST_GAP_S = 2.5  # after more, anything may have happened unseen
 
-CLEARLY_TILTED = 0.9
 SMALLEST_DIE_PX = 22
 GLANCES_KEPT = 60
 IN_HAND = {"reach": 1.15, "share": 0.5}

@@ -81,7 +81,7 @@ export async function signIn() {
     if (!using) continue;
     try {
       const lobby = await request("GET", `${here}/lobby`, null, { using });
-      remember(slot, null);
+      if (slot.startsWith("new.")) remember(slot, null);
       remember(lobby.host ? "host" : `table.${table}`, using);
       if (slot.startsWith("new.") && !lobby.host && recall("host")) continue;
       key = using;

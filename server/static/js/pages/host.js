@@ -14,6 +14,7 @@ const SLOW = { timeout: 600000 }; // for work that goes through every game
 const cards = new Map();
 const people = $("#people");
 let overview, isHost;
+let cameras = []; // asked for only on arrival: looking for cameras can disturb them
 
 async function change(method, path, body) {
   const answer = await attempt(method, path, body, SLOW);
@@ -44,7 +45,7 @@ function newCard(name) {
 }
 
 function drawCard(card, { state, camera, camera_problem: problem }) {
-  const choices = [{ source: "none", name: t("host.no_camera") }, ...overview.cameras];
+  const choices = [{ source: "none", name: t("host.no_camera") }, ...cameras];
   const unlisted = !choices.some(({ source }) => source === camera);
   const option = ({ source, name }) => h("option", { value: source, selected: source === camera && "" }, name);
   paint($("[name=source]", card), [choices, camera], () => [
@@ -108,10 +109,11 @@ $("#renew-host-key").onclick = async () => {
   location.reload();
 };
 
-enter((lobby) => {
+enter(async (lobby) => {
   isHost = Boolean(lobby?.host);
   $("#locked").hidden = isHost;
   $("#console").hidden = !isHost;
+  if (isHost && !overview) cameras = (await attempt("GET", "/api/host/cameras", null, SLOW))?.cameras ?? [];
   refresh();
 });
 setInterval(refresh, REFRESH_MS);
