@@ -25,7 +25,7 @@ def baseline(folder: Path) -> Callable[[Picture], list[int]]:
     return read
 
 
-def least_cpu_s(*rivals: Callable[[], object], rounds: int = 3) -> list[float]:
+def least_cpu_s(*rivals: Callable[[], object], rounds: int = 2) -> list[float]:
     """They take turns, so that a busy machine slows all alike."""
 
     def timed(work: Callable[[], object]) -> float:

@@ -1,12 +1,14 @@
 """Names the top face in a box, and counts its pips as a second opinion."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from .locator import NEIGHBOURS
 from .reading import Array, Box, Picture
 from .runtime import open_network
 from .scaling import cut_square
@@ -25,7 +27,8 @@ class Pose:
     zoom: float = 1
 
     def shown(self, crop: Picture) -> Picture:
-        return np.rot90(cv2.flip(crop, 1) if self.mirrored else crop, self.turns)
+        crop = cv2.flip(crop, 1) if self.mirrored else crop
+        return np.rot90(crop, self.turns) if self.turns else crop
 
     def undone(self, right: float, down: float) -> tuple[float, float]:
         """A direction in the shown crop, as it lies in the picture."""
@@ -57,25 +60,26 @@ class FaceReader:
             batch = boxes[first : first + BATCH]
             crops = [pose.shown(cut_square(picture, box, margin, CROP_PX)) for box in batch]
             summaries, maps = self._network.run(None, {"pictures": np.stack(crops)})
-            for box, summary, heat in zip(batch, summaries, maps, strict=True):
+            for box, summary, heat in zip(batch, summaries.tolist(), maps, strict=True):
                 views.append(self._decode(summary, heat, box, pose))
         return views
 
-    def _decode(self, summary: Array, heat: Array, box: Box, pose: Pose) -> View:
-        beliefs = np.exp(summary[:7] - summary[:7].max())
-        tilted, covered = (1 / (1 + np.exp(-summary[7:9].clip(-30, 30)))).tolist()
+    def _decode(self, summary: list[float], heat: Array, box: Box, pose: Pose) -> View:
+        odds = [math.exp(logit - max(summary[:7])) for logit in summary[:7]]
+        beliefs = np.array(odds) / sum(odds)
+        tilted, covered = (0.5 + 0.5 * math.tanh(logit / 2) for logit in summary[7:9])
         (x, y), length = box.centre, box.size / pose.zoom
-        right, down = pose.undone(*(summary[9:11].clip(-1, 1) * length).tolist())
-        width, height = pose.undone(*(np.exp(summary[11:13].clip(-1, 1)) * length).tolist())
+        shape = [min(max(number, -1), 1) for number in summary[9:13]]
+        right, down = pose.undone(shape[0] * length, shape[1] * length)
+        width, height = pose.undone(math.exp(shape[2]) * length, math.exp(shape[3]) * length)
         better = Box.around(x + right, y + down, abs(width), abs(height))
         side, spots = length * self._margin, (pose.undone(*spot) for spot in _peaks(heat))
         pips = tuple((x + side * u, y + side * v) for u, v in spots)
-        up = pose.undone(*summary[13:15].tolist())
-        return View(beliefs / beliefs.sum(), tilted, covered, better, pips, up)
+        return View(beliefs, tilted, covered, better, pips, pose.undone(*summary[13:15]))
 
 
 def _peaks(heat: Array) -> list[tuple[float, float]]:
     """From the crop's middle, in lengths of its side."""
-    rows, columns = np.nonzero((heat > PIP_LOGIT) & (heat == cv2.dilate(heat, np.ones((3, 3)))))
-    spots = (np.column_stack([columns, rows]) + 0.5) / len(heat) - 0.5
-    return [(u, v) for u, v in spots.tolist()]
+    is_peak, cells = (heat > PIP_LOGIT) & (heat == cv2.dilate(heat, NEIGHBOURS)), len(heat)
+    spots = (divmod(at, cells) for at in np.flatnonzero(is_peak).tolist())
+    return [((x + 0.5) / cells - 0.5, (y + 0.5) / cells - 0.5) for y, x in spots]

@@ -1,5 +1,6 @@
 """One thing that might be a die: what the networks' several views of it add up to."""
 
+import statistics
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from .reading import Array, Box
 IS_A_DIE, NEARLY_A_DIE = 0.5, 0.25
 SURE_ON_AVERAGE, SURE_IN_EACH_VIEW = 0.9, 0.6
 SURE_OF_PLACE = 0.25  # the locator's score
+SCORE_OF_A_HALF = 0.3
 COVERED = 0.5
 
 SAME_DIE = 0.45  # overlap of two boxes
@@ -53,9 +55,9 @@ class Finding:
     def is_covered(self) -> bool:
         return sum(view.covered for view in self.views) > COVERED * len(self.views)
 
-    @property
+    @cached_property
     def up(self) -> Array:
-        return np.asarray(np.mean([view.up for view in self.views], axis=0))
+        return np.asarray(np.add.reduce([view.up for view in self.views]) / len(self.views))
 
     @cached_property
     def is_clear(self) -> bool:
@@ -91,10 +93,37 @@ def fits_among(box: Box, dice: list[Finding]) -> bool:
     return not dice or (any(sized) and not any(same_die(box, die.box) for die in dice))
 
 
+def halves(found: Finding, dice: list[Finding]) -> list[Candidate]:
+    """Dice that touch can be found as one thing. These are the places where each might lie."""
+    box = found.candidate.box
+    clear = [die.box.size for die in dice if die.is_clear]
+    size = statistics.median(clear) if clear else 0.62 * box.size
+    if (
+        found.is_clear
+        or not 1.25 < box.size / size < 2.4
+        or (not clear and found.beliefs[0] > 0.98)
+    ):
+        return []
+    if len(clear) > 1 and not any(box.shared_area(die.box) for die in dice):
+        return []
+    across, down = (max(side - size, 0) / 2 for side in box[2:])
+    ways = [(-1, -1), (1, 1), *[(-1, 1), (1, -1)] * (min(across, down) > 0.1 * size)]
+    x, y = box.centre
+    boxes = [Box.around(x + right * across, y + low * down, size, size) for right, low in ways]
+    return [Candidate(part, SCORE_OF_A_HALF) for part in boxes]
+
+
 def distinct(findings: list[Finding]) -> list[Finding]:
     """The dice among them, without any part or double of a likelier one."""
     kept: list[Finding] = []
-    for found in sorted(findings, key=lambda found: -found.presence):
-        if found.is_die and not any(same_die(found.box, other.box) for other in kept):
+    for found in sorted(findings, key=lambda found: (not found.is_clear, -found.presence)):
+        if found.is_die and not any(_is_part(found, other) for other in kept):
             kept.append(found)
     return kept
+
+
+def _is_part(found: Finding, die: Finding) -> bool:
+    """A side face can pass for a die, but the locator hardly believes in it."""
+    (x, y, width, height), pips = die.box, found.views[-1].pips
+    within = all(x < u < x + width and y < v < y + height for u, v in pips)
+    return same_die(found.box, die.box) or (bool(pips) and within and found.candidate.score < 0.45)

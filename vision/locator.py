@@ -12,8 +12,10 @@ from .scaling import fitted
 
 CELL_PX = 4
 SIDES_DIVIDE_BY = 16
-FAINTEST_SCORE = 0.1
+FAINTEST_LOGIT = -2.4  # a score of 0.08
+BEST_PX = 32  # the size at which the network sees a die best
 SAME_BOX, SAME_THING = 0.75, 0.45  # overlaps
+NEIGHBOURS = np.ones((3, 3), np.uint8)
 MOST_CANDIDATES = 120
 WHITE, MOST_GAIN = 230, 6  # dim pictures are brightened, as they were in training
 
@@ -29,9 +31,11 @@ class Locator:
     def __init__(self, threads: int, folder: Path | None) -> None:
         self._network = open_network("locator", threads, folder)
 
-    def find(self, picture: Picture) -> list[Candidate]:
-        """The likeliest first."""
-        sides = long_sides(max(picture.shape[:2]))
+    def find(self, picture: Picture, die_px: float | None = None) -> list[Candidate]:
+        """The likeliest first. If the dice's size is known, one scale is enough."""
+        sides = long_sides(full := max(picture.shape[:2]))
+        if die_px:
+            sides = [max(min(round(full * BEST_PX / die_px), sides[0]), sides[-1])]
         level, found = _brightened(fitted(picture, sides[0])), []
         for side in sides:
             level = fitted(level, side)
@@ -45,12 +49,14 @@ class Locator:
         height, width = level.shape[:2]
         below, right = -height % SIDES_DIVIDE_BY, -width % SIDES_DIVIDE_BY
         padded = cv2.copyMakeBorder(level, 0, below, 0, right, cv2.BORDER_REPLICATE)
-        cells = self._network.run(None, {"pictures": padded[None]})[0][0]
-        heat, faintest = cells[0], np.log(FAINTEST_SCORE / (1 - FAINTEST_SCORE))
-        if heat.max() <= faintest:
-            return []
-        rows, columns = np.nonzero((heat > faintest) & (heat == cv2.dilate(heat, np.ones((3, 3)))))
-        logit, right_by, down_by, log_width, log_height = cells[:, rows, columns]
+        fours = padded.reshape(1, len(padded), -1, 3 * CELL_PX)
+        blocks = self._network.run(None, {"pictures": fours})[0][0]
+        blocks = blocks.reshape(*blocks.shape[:2], 5, 2, 2)  # each holds two rows of two cells
+        heat = blocks[:, :, 0].transpose(0, 2, 1, 3).reshape(2 * len(blocks), -1)
+        is_peak = (heat > FAINTEST_LOGIT) & (heat == cv2.dilate(heat, NEIGHBOURS))
+        rows, columns = np.divmod(np.flatnonzero(is_peak), heat.shape[1])
+        peaks = blocks[rows // 2, columns // 2, :, rows % 2, columns % 2]
+        logit, right_by, down_by, log_width, log_height = peaks.T
         boxes = np.column_stack(
             [columns + 0.5 + right_by, rows + 0.5 + down_by, np.exp(log_width), np.exp(log_height)]
         )

@@ -1,6 +1,8 @@
 """From a picture to its dice, and whether to vouch for them."""
 
 import math
+import statistics
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,14 +10,15 @@ import numpy as np
 from . import quality
 from .errors import PictureError
 from .faces import FaceReader, Pose
-from .finding import NEARLY_A_DIE, Finding, distinct, fits_among
+from .finding import NEARLY_A_DIE, Finding, distinct, fits_among, halves, same_die
 from .locator import Candidate, Locator
 from .reading import Box, Die, Doubt, Picture, Reading
 from .tilt import MAYBE_TILTED, tilt
 
 # The locator's scores. A faint candidate is examined only if it has the size of the dice found.
-STRONG, FAINT_WITHOUT_DICE = 0.4, 0.2
-MOST_FAINT = 8
+STRONG, FAINT_WITHOUT_DICE = 0.5, 0.2
+ALWAYS_EXAMINED = 0.35
+MOST_FAINT, MOST_PARTS = 2, 4
 WORTH_A_SECOND_VIEW = 0.12
 OVERHEAD = 0.5  # the length of a top face's normal in the picture: 30 degrees off the vertical
 
@@ -43,25 +46,48 @@ class Reader:
             doubt = "maybe_more"
         return Reading(dice, doubt or quality.hindrance(picture, dice))
 
-    def find(self, picture: Picture) -> tuple[Die, ...]:
-        """The same dice as `read` gives, without its opinion of the picture as a whole."""
-        return _described(self._examine(picture)[0], picture)
+    def find(
+        self,
+        picture: Picture,
+        die_px: float | None = None,
+        hurried: bool = False,
+        suspects: Sequence[Box] = (),
+    ) -> tuple[Die, ...]:
+        """Only the dice, for video. Knowing their size saves time, as does leaving doubts be.
 
-    def _examine(self, picture: Picture) -> tuple[list[Finding], list[Finding]]:
+        `suspects` are places to examine even if the locator sees nothing there.
+        """
+        return _described(self._examine(picture, die_px, hurried, suspects)[0], picture)
+
+    def _examine(
+        self,
+        picture: Picture,
+        die_px: float | None = None,
+        hurried: bool = False,
+        suspects: Sequence[Box] = (),
+    ) -> tuple[list[Finding], list[Finding]]:
         """The dice, and whatever else was looked at."""
         if picture.shape[2:] != (3,) or picture.dtype != np.uint8 or not picture.size:
             raise PictureError("a picture must be height x width x BGR, with 8 bits")
-        candidates = self._locator.find(picture)
+        candidates = self._locator.find(picture, die_px)
         strong = [found for found in candidates if found.score >= STRONG and not found.is_rival]
         findings = self._view(picture, strong)
         dice = distinct(findings)
+        if hurried:
+            return dice, []
         faintest = 0 if dice else FAINT_WITHOUT_DICE
         others = (found for found in candidates if found.score > faintest and found not in strong)
         faint = [found for found in others if fits_among(found.box, dice)]
-        findings += self._view(picture, faint[:MOST_FAINT])
+        faint = [f for at, f in enumerate(faint) if at < MOST_FAINT or f.score > ALWAYS_EXAMINED]
+        parts = [part for found in findings for part in halves(found, dice)]
+        sure = [die for die in dice if die.is_clear]
+        parts = [part for part in parts if fits_among(part.box, sure)]
+        unexplained = [box for box in suspects if not any(same_die(box, d.box) for d in sure)]
+        faint += [Candidate(box, STRONG) for box in unexplained]
+        findings += self._view(picture, faint + parts[:MOST_PARTS])
 
         clear = [die for die in distinct(findings) if die.is_clear]
-        overhead = clear and np.median([math.hypot(*die.up) for die in clear]) < OVERHEAD
+        overhead = clear and statistics.median([math.hypot(*die.up) for die in clear]) < OVERHEAD
         disputed = [f for f in findings if len(f.views) > 1 and not f.is_clear]
         findings = [found for found in findings if found not in disputed]
         for pose in MORE_VIEWS_FROM_OVERHEAD if overhead else MORE_VIEWS:

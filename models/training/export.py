@@ -10,6 +10,8 @@ import torch
 from onnxruntime import quantization
 from torch import nn
 
+from .lean import LeanLocator, feed_bytes_directly
+from .networks import LOCATOR_STRIDE, Locator
 from .render.chance import Array
 
 
@@ -27,9 +29,11 @@ def export(
     outputs: list[str],
     examples: list[Array],
     settings: Mapping[str, object],
-    any_size: bool,
 ) -> None:
-    free = {0: "count", 1: "height", 2: "width"} if any_size else {0: "count"}
+    free = {0: "count"}
+    if isinstance(network, Locator):
+        network, free = LeanLocator(network), {0: "count", 1: "height", 2: "fours"}
+        examples = [batch.reshape(*batch.shape[:2], -1, 3 * LOCATOR_STRIDE) for batch in examples]
     with tempfile.TemporaryDirectory() as folder:
         exact = Path(folder, "exact.onnx")
         torch.onnx.export(
@@ -57,5 +61,7 @@ def export(
             extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
         )
     model = onnx.load(path)
+    if isinstance(network, LeanLocator):
+        feed_bytes_directly(model)
     onnx.helper.set_model_props(model, {key: json.dumps(item) for key, item in settings.items()})
     onnx.save(model, path)

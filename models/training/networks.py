@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 LOCATOR_STRIDE = 4
+MIDDLE_LEVEL, LEVELS_PER_UNIT = 96, 64
 CROP_PX = 64
 CROP_MARGIN = 1.45  # a crop's side, in lengths of the die's box
 PIP_STRIDE = 2
@@ -50,7 +51,7 @@ class Locator(nn.Module):
             self.head.get_parameter("bias")[:4] = -4  # nearly every cell is empty
 
     def forward(self, pictures: Tensor) -> Tensor:
-        fine = self.fine(pictures.permute(0, 3, 1, 2).float() / 64 - 1.5)
+        fine = self.fine((pictures.permute(0, 3, 1, 2).float() - MIDDLE_LEVEL) / LEVELS_PER_UNIT)
         merged = self.merge(fine + doubled(self.narrow(self.coarse(fine))))
         return functional.pixel_shuffle(self.head(merged), 2).float()
 

@@ -109,7 +109,7 @@ class Run:
         settings = {"recipe": self._settings(), "crop_margin": CROP_MARGIN}
         outputs = ["cells"] if name == "locator" else ["summary", "pips"]
         out.mkdir(parents=True, exist_ok=True)
-        export(network, out / f"{name}.onnx", outputs, examples, settings, name == "locator")
+        export(network, out / f"{name}.onnx", outputs, examples, settings)
 
 
 def _use_one_thread() -> None:

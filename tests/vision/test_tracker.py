@@ -1,6 +1,7 @@
 """What goes wrong in camera scorekeepers, on footage rendered here."""
 
 import itertools
+from unittest import mock
 
 import pytest
 
@@ -23,7 +24,7 @@ def watch(reader):
     """Reports in short: "53", "53 unmoved", "void" or "push"."""
 
     def run(film, **options):
-        tracker = run.tracker = Tracker(reader, **options)
+        tracker = Tracker(reader, **options)
         run.statuses, run.reports = [], []
         for time, picture in film.reel.frames():
             run.reports += filter(None, [tracker.feed(Frame(time, picture))])
@@ -53,11 +54,12 @@ def test_a_throw_is_reported_once_soon_after_it_rests(watch):
     ]
 
 
-def test_the_networks_rest_while_nothing_changes(watch):
-    watch(thrown())
-    looks = watch.tracker.looks
-    watch(thrown().wait(10))
-    assert watch.tracker.looks == looks
+def test_the_networks_rest_while_nothing_changes(watch, reader):
+    with mock.patch.object(reader, "find", wraps=reader.find) as find:
+        watch(thrown())
+        looks = find.call_count
+        watch(thrown().wait(10))
+    assert find.call_count == 2 * looks > 0
 
 
 @pytest.mark.parametrize("off_by", [4, 30])

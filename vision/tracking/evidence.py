@@ -10,12 +10,15 @@ from .glance import Glance, Overlay, differences
 
 # In lengths of a die's box.
 PATH_RADIUS = 1.05
+NEAR_PATH_RADIUS = 2.2  # on a plain table the camera can drift unnoticed
 SHADOW_RADIUS = 0.78  # a die, with the darkest of its shadow
 CORE_RADIUS = 0.3
 
 LITTER = 0.3  # of a die's area: so much of a bare path may still look different
 GONE = 0.35  # of a die's core must look different, for the die to be gone
 UNCHANGED = 0.08  # of a spot
+STILL_THERE = 0.4  # of its contrast with the table
+FAINTEST_DIE = 15  # grey levels
 MOST_GLANCES = 24
 
 
@@ -28,25 +31,45 @@ class Evidence:
         self._faces = sorted(faces)
         self._compared: dict[Glance, tuple[list[Box], Array, Array, Array]] = {}
 
-    def left(self, start: Box, end: Box) -> bool:
+    def left(self, value: int, start: Box, end: Box, bystanders: Sequence[Box]) -> bool:
         """Whether the whole way from its old place to its new one was ever bare table.
 
         A die that slides is on that way at every moment, and so is any hand that hides it.
         """
         now = self._now
         path = now.paths([(start, end)], PATH_RADIUS)
+        near_path = now.paths([(start, end)], NEAR_PATH_RADIUS)
         old, new = now.discs([start], CORE_RADIUS), now.discs([end], CORE_RADIUS)
         litter = LITTER * (end.size * now.scale) ** 2
         for glance in self._telling:
             boxes, strange, unlike_before, unlike_now = self._compare(glance)
+            seen = [
+                (now.discs([box], 0.1), die.value == value)
+                for box, die in zip(boxes, glance.dice, strict=True)
+                if all(box.dice_from(other) > 0.5 for other in bystanders)
+            ]
             if (
                 np.count_nonzero(strange & path) < litter
                 and unlike_before[old].sum() >= GONE * old.sum()
                 and unlike_now[new].sum() >= GONE * new.sum()
-                and not (now.discs(boxes, 0.1) & path).any()
+                and not any((spot & (near_path if alike else path)).any() for spot, alike in seen)
+                and not (start.dice_from(end) < 1 and self._shows_through(glance, start, end))
             ):
                 return True
         return False
+
+    def _shows_through(self, glance: Glance, start: Box, end: Box) -> bool:
+        """Neither rest shows the table under dice that overlap, and a blurred die is no table."""
+        now = self._now
+        core = now.discs([end], CORE_RADIUS)
+        ring = now.discs([end], PATH_RADIUS) & ~now.discs([start, end], SHADOW_RADIUS)
+        if not ring.any():
+            return False
+        then, die = (
+            small[core].mean(axis=0) - small[ring].mean(axis=0)
+            for small in (Overlay(glance, now).small, now.small)
+        )
+        return bool(die @ die > FAINTEST_DIE**2 and then @ die > STILL_THERE * (die @ die))
 
     def was_there(self, box: Box) -> bool:
         """Whether that spot looks as it did at the last rest, when no die was found on it."""

@@ -14,7 +14,7 @@ from .thumbnails import BLACK, UNMOVED, camera_motion, relief
 # Logarithms of ratios between two pictures' levels, once the room's light is allowed for.
 OTHER_COLOUR = 0.11  # between the channels
 OTHER_SHADE = 0.17
-DEEPEST_SHADOW = 1.2
+DEEPEST_SHADOW, BRIGHTEST_PATCH = 1.2, 0.45
 TEXTURE_WINDOW = (9, 9)
 FAINTEST_TEXTURE = 7  # the relief's standard deviation
 SAME_TEXTURE = 0.5  # correlation
@@ -69,6 +69,12 @@ class Overlay:
     def relief(self) -> Picture:
         return self._warped(self.other.relief, self.onto.relief)
 
+    @cached_property
+    def unseen(self) -> Array:
+        """What was out of view then."""
+        nowhere = np.zeros(self.onto.small.shape[:2], np.uint8)
+        return self._warped(nowhere, nowhere + 1).view(bool)
+
     def _warped(self, picture: Picture, backdrop: Picture) -> Picture:
         """What was out of view then is taken to have looked as it does now."""
         if not self.camera_moved:
@@ -80,7 +86,7 @@ class Overlay:
 
 
 def differences(first: Glance | Overlay, second: Glance | Overlay) -> tuple[Array, Array]:
-    """Two masks: what looks different, and the part of that which no shadow explains."""
+    """Two masks: what looks different, and what of that is no shadow on the first."""
     one, two = (
         cv2.log(cv2.blur(view.small, (3, 3)).astype(np.float32) + BLACK) for view in (first, second)
     )
@@ -89,10 +95,12 @@ def differences(first: Glance | Overlay, second: Glance | Overlay) -> tuple[Arra
     room = np.median(rim, axis=0)  # a hand may fill the middle, but crosses little of the rim
     blue, green, red = (plane - light for plane, light in zip(cv2.split(ratio), room, strict=True))
     colour = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
-    shade = np.abs(blue + green + red) / 3
+    brighter = (blue + green + red) / 3
+    shade = np.abs(brighter)
     noise = 1.5 * float(np.median(np.ptp(rim - room, axis=1)))
     different = (colour > OTHER_COLOUR + noise) | (shade > OTHER_SHADE + noise)
-    grey_shadow = (colour < OTHER_COLOUR + noise + 0.08 * shade) & (shade < DEEPEST_SHADOW)
+    grey_shadow = colour < OTHER_COLOUR + noise + 0.08 * shade
+    grey_shadow &= (brighter > -DEEPEST_SHADOW) & (brighter < BRIGHTEST_PATCH)
     textured, same_texture = _textures(first.relief, second.relief)
     return different, different & ~np.where(textured, same_texture, grey_shadow)
 

@@ -43,13 +43,15 @@ class TableMemory:
         dice = now.discs(boxes, DIE_RADIUS)
         ring = now.discs(boxes, reach) & ~dice
         enough, strange = share * np.count_nonzero(ring), np.ones_like(ring)
-        for familiar in self._familiar(now, since):
+        rim = np.pad(np.zeros_like(ring[1:-1, 1:-1]), 1, constant_values=True)
+        for familiar, unseen in self._familiar(now, since):
             strange &= ~familiar
+            rim |= unseen
             if np.count_nonzero(strange & ring) <= enough:
                 return False
-        return bool(np.count_nonzero(_arms(strange & ~dice) & ring) > enough)
+        return bool(np.count_nonzero(_arms(strange & ~dice, rim) & ring) > enough)
 
-    def _familiar(self, now: Glance, since: float) -> Iterator[Array]:
+    def _familiar(self, now: Glance, since: float) -> Iterator[tuple[Array, Array]]:
         """Ever larger masks of what is known to be table, so that a caller can stop early."""
         lately = [glance for glance in self._lately if glance.time < since]
         groups = [
@@ -59,16 +61,16 @@ class TableMemory:
         for glances, needed in groups:
             votes = np.zeros(now.small.shape[:2], np.uint8)
             for glance in dict.fromkeys(glances) if len(glances) >= needed else ():
-                same = ~differences(Overlay(glance, now), now)[1]
+                overlay = Overlay(glance, now)
+                same = ~differences(overlay, now)[1]
                 votes += same * np.uint8(glances.count(glance))
-                yield votes >= needed
+                yield votes >= needed, overlay.unseen
 
 
-def _arms(strange: Array) -> Array:
+def _arms(strange: Array, rim: Array) -> Array:
     solid = cv2.morphologyEx(strange.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     if solid.mean() > LARGEST_ARM:
         return np.zeros_like(strange)
     joined = cv2.dilate(solid, np.ones((5, 5), np.uint8))  # a hand's outline breaks up easily
     labels = cv2.connectedComponents(joined)[1]
-    at_rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-    return np.asarray(np.isin(labels, at_rim) & (solid > 0))
+    return np.asarray(np.isin(labels, labels[rim]) & (solid > 0))

@@ -16,6 +16,7 @@ from .stillness import Sighting
 # In lengths of a die's box.
 EXACTLY = 0.06
 IN_PLACE = 0.3
+JOLT = 0.6
 NUDGE = 1.6
 TOUCHING = 1.2  # between centres
 PUSHED_BY = 0.3
@@ -93,6 +94,9 @@ class Judge:
     def verdict(self) -> Verdict:
         fresh = self._fresh()
         kept = [new for new, old in self._stayed.items() if old in self._played]
+        if len(fresh) + len(kept) < self._count:  # a spare may have been taken up and thrown
+            spares = [Move(old, new) for new, old in self._stayed.items() if new not in kept]
+            fresh += [move.new for move in spares if fresh + kept and self._left(move)]
         if len(fresh) > self._count:
             fresh.sort(key=lambda new: (new.die.doubt is not None, -new.die.confidence))
             return self._compare(fresh[: self._count], "extra_die")
@@ -125,12 +129,14 @@ class Judge:
         fresh = [new for new in self._dice if new not in self._stayed]
         fresh = [new for new in fresh if not self._evidence.was_there(new.die.box)]
         for spare in self._spares:
-            if len(fresh) > self._count and spare not in self._stayed.values():
-                moves = [move for new in fresh if (move := Move(spare, new)).same_face]
-                nearest = min(moves, key=lambda move: move.distance, default=None)
-                if nearest and (nearest.distance < NUDGE or nearest.unturned):
-                    fresh.remove(nearest.new)
-                    self._stayed[nearest.new] = spare
+            moves = [move for new in fresh if (move := Move(spare, new)).same_face]
+            if not moves or spare in self._stayed.values():
+                continue
+            nearest = min(moves, key=lambda move: move.distance)
+            knocked = len(fresh) > self._count and (nearest.distance < NUDGE or nearest.unturned)
+            if knocked or nearest.distance < JOLT:
+                fresh.remove(nearest.new)
+                self._stayed[nearest.new] = spare
         return fresh
 
     def _compare(self, dice: list[Sighting], doubt: str | None = None) -> Verdict:
@@ -142,7 +148,7 @@ class Judge:
             return Verdict("same" if self._pushed else "push", self._rest(dice, pushed=True), dice)
         if not self._is_throw(moves):
             return Verdict("same", self._rest(dice, self._pushed))
-        if any(m.distance < NUDGE and not self._was_thrown(m) for m in moves):
+        if any(m.distance < JOLT and not self._was_thrown(m) for m in moves):
             doubt = doubt or "unmoved"
         return Verdict("throw", self._rest(dice), dice, doubt)
 
@@ -156,9 +162,10 @@ class Judge:
         return moves
 
     def _is_throw(self, moves: list[Move]) -> bool:
-        if all(self._exactly_as_it_was(move) for move in moves):
-            # No throw repeats itself so well; a hand the colour of the table is likelier.
-            return all(map(self._left, moves)) and self._evidence.strayed
+        if all(move.stayed for move in moves):
+            # No throw repeats itself exactly; a hand the colour of the table is likelier.
+            exactly = all(map(self._exactly_as_it_was, moves))
+            return all(map(self._left, moves)) and (not exactly or self._evidence.strayed)
         moved = [move for move in moves if not self._exactly_as_it_was(move)]
         if any(move.shows_another_face for move in moved) or any(map(self._left, moved)):
             return True
@@ -177,7 +184,7 @@ class Judge:
             line = first.old.die.box, second.old.die.box
             if self._pushed or any(_off_line(m.new.die.box, *line) > PUSH_REACH for m in moves):
                 return False
-            if any(self._left(move) for move in moves if move.shows_another_face):
+            if self._evidence.tumbled or any(map(self._left, moves)):
                 return False
         return not all(map(self._left, moves))
 
@@ -185,7 +192,9 @@ class Judge:
         return move.shows_another_face or self._left(move)
 
     def _left(self, move: Move) -> bool:
-        return self._evidence.left(self._placed[move.old].die.box, move.new.die.box)
+        others = [new.die.box for new in self._stayed if new is not move.new]
+        old = self._placed[move.old].die
+        return self._evidence.left(old.value, old.box, move.new.die.box, others)
 
     def _exactly_as_it_was(self, move: Move) -> bool:
         return move.stayed and self._placed[move.old].die.box.dice_from(move.new.die.box) < EXACTLY

@@ -18,6 +18,7 @@ SAME_DIE = 0.8
 SEARCH = 1.5  # the side of the square in which a patch is looked for
 SLIP = 0.08  # against the other dice, before it has moved
 DRIFT_PER_S = 3.5  # of all the dice together, as under a hand-held phone
+TURN = 1.5  # in lengths of that drift
 
 MOST_VOTES = 8
 CLEAR_VOTE = 0.8  # confidence at which a vote for another face is a disagreement
@@ -96,7 +97,7 @@ class Track:
         return replace(self.last, die=die)
 
     def follow(self, sighting: Sighting, likeness: float, slip: Array) -> None:
-        self._slip += slip
+        self._slip = 0.7 * self._slip + slip  # so that rounding never adds up
         if likeness < ALIKE or math.hypot(*self._slip) > SLIP * sighting.die.box.size:
             self.since, self._slip = self._flickering_since(sighting), np.zeros(2)
         self._seen.append(sighting)
@@ -127,8 +128,14 @@ def follow(tracks: list[Track], sightings: list[Sighting], picture: Picture) -> 
         and track.last.find(picture, *track.last.die.box.centre)[0] > ALIKE
     ]
     for sighting, (likeness, step) in found.items():
-        pairs[sighting].follow(sighting, likeness, step - drift)
+        # A hand-held camera also turns, which moves far dice against each other.
+        pairs[sighting].follow(sighting, likeness, _shortened(step - drift, TURN * drift))
     return [pairs.get(sighting) or Track(sighting) for sighting in sightings] + overlooked
+
+
+def _shortened(step: Array, by: Array) -> Array:
+    length = math.hypot(*step)
+    return step * max(1 - math.hypot(*by) / length, 0) if length else step
 
 
 def _drift(pairs: dict[Sighting, Track], found: dict[Sighting, tuple[float, Array]]) -> Array:

@@ -19,7 +19,7 @@ BLACK = 6  # added to every level, so that noise in the dark is no large ratio
 def thumbnail(picture: Picture) -> Picture:
     scale = LONG_SIDE_PX / max(picture.shape[:2])
     height, width = (max(round(side * scale), 8) for side in picture.shape[:2])
-    return resized(cv2.resize(picture, (2 * width, 2 * height)), width, height)
+    return resized(picture, width, height)
 
 
 def has_changed(before: Picture, after: Picture) -> bool:

@@ -7,11 +7,9 @@
 All times are the frames' own, in seconds.
 """
 
-import math
 from collections import deque
 from typing import Literal, NamedTuple
 
-from .. import quality
 from ..drawing import keepsake
 from ..reader import Reader
 from ..reading import Box, Die, Picture
@@ -21,10 +19,9 @@ from .events import Push, State, Throw
 from .glance import Glance
 from .hands import TableMemory
 from .judge import Judge, Rest, Verdict
+from .lookout import Lookout
 from .stillness import Sighting, Track, follow
-from .thumbnails import has_changed, thumbnail
 
-LOOK_EVERY_S = 0.11  # while the picture changes; a rest of half a second gets four looks
 AT_REST_S = 0.2  # a die teeters on its edge for less than this
 MORE_VOTES_S = 0.7  # a doubtful rest may clear up, as a hand or a wobble goes
 TILTED_S = 1.2  # a die that spins on its corner looks tilted until it drops
@@ -33,7 +30,6 @@ ALONE_S = 4.0  # no die spins for longer, so the one at rest is on its own
 HELD_S = 8.0  # no palm is this steady: it must be something new on the table
 LONGEST_GAP_S = 2.5  # after more, anything may have happened unseen
 
-SMALLEST_DIE_PX = 22
 GLANCES_KEPT = 60
 IN_HAND = {"reach": 1.15, "share": 0.5}
 HAND_NEAR = {"reach": 1.5, "share": 0.06}
@@ -55,7 +51,6 @@ class Tracker:
 
     def __init__(self, reader: Reader, dice: int = 2, area: Box = WHOLE_PICTURE) -> None:
         self._reader, self._count, self.area = reader, dice, area
-        self.looks = 0  # how often the networks have run
         self.reset()
 
     def reset(self) -> None:
@@ -63,8 +58,8 @@ class Tracker:
         self.state = State.STARTING
         self._last: Frame | None = None
         self._frame_gap = 0.0
-        self._glance: Glance | None = None
-        self._picture: Picture | None = None  # the frame of that glance
+        self._lookout = Lookout(self._reader, self._count, self.area)
+        self._picture: Picture | None = None  # of the last glance
         self._rest: Rest | None = None
         self._between: deque[Glance] = deque(maxlen=GLANCES_KEPT)
         self._table = TableMemory()
@@ -73,25 +68,26 @@ class Tracker:
         self._waiting: Verdict | None = None
         self._waiting_since = 0.0
         self._doubted: Doubted | None = None
-        self._trouble: Status | None = None
+        self._is_one_die = False
 
     @property
     def dice(self) -> tuple[Die, ...]:
         """Those in view at the last look."""
-        return self._glance.dice if self._glance else ()
+        return self._lookout.glance.dice if self._lookout.glance else ()
 
     @property
     def status(self) -> Status:
         """What to tell the person who aims the camera."""
-        return self._trouble or ("ready" if self.state in ("ready", "starting") else "moving")
+        if self._lookout.trouble or self._is_one_die:
+            return self._lookout.trouble or "one_die"
+        return "ready" if self.state in (State.READY, State.STARTING) else "moving"
 
     def feed(self, frame: Frame) -> Throw | Push | None:
         self._keep_time(frame)
-        small, event = thumbnail(frame.picture), None
-        if self._should_look(frame.time, small):
-            event = self._look(frame, small)
-        if self._glance and self.state not in (State.STARTING, State.HELD):
-            self._table.note(self._glance, frame.time)
+        glance = self._lookout.look(frame, self.state is State.MOVING and bool(self._tracks))
+        event = self._take_in(glance, frame.picture) if glance else None
+        if self._lookout.glance and self.state not in (State.STARTING, State.HELD):
+            self._table.note(self._lookout.glance, frame.time)
         return event or self._wait(frame.time)
 
     def _keep_time(self, frame: Frame) -> None:
@@ -104,50 +100,18 @@ class Tracker:
                 self.reset()
         self._last = frame
 
-    def _should_look(self, time: float, small: Picture) -> bool:
-        if self._glance is None:
-            return True
-        if time - self._glance.time < LOOK_EVERY_S:
-            return False
-        unsettled = self.state is State.MOVING and bool(self._tracks)
-        return unsettled or has_changed(self._in_area(self._glance.small), self._in_area(small))
-
-    def _in_area(self, picture: Picture) -> Picture:
-        (height, width), (x, y, across, down) = picture.shape[:2], self.area
-        rows = slice(int(y * height), math.ceil((y + down) * height) + 1)
-        return picture[rows, int(x * width) : math.ceil((x + across) * width) + 1]
-
-    def _look(self, frame: Frame, small: Picture) -> Throw | None:
-        self.looks += 1
-        height, width = frame.picture.shape[:2]
-        x, y, across, down = self.area
-        dice = tuple(
-            die
-            for die in self._reader.find(frame.picture)
-            if 0 <= die.box.centre[0] / width - x <= across
-            and 0 <= die.box.centre[1] / height - y <= down
-        )
-        glance = self._glance = Glance(frame.time, small, small.shape[1] / width, dice)
-        self._picture = frame.picture
-        sightings = [Sighting.of(die, frame.picture, frame.time) for die in dice]
-        self._tracks = follow(self._tracks, sightings, frame.picture)
-        self._trouble = self._find_trouble(frame.picture, small)
+    def _take_in(self, glance: Glance, picture: Picture) -> Throw | None:
+        self._picture, self._is_one_die = picture, False
+        sightings = [Sighting.of(die, picture, glance.time) for die in glance.dice]
+        self._tracks = follow(self._tracks, sightings, picture)
         if self._rest is None:
-            if dice or not self._trouble:  # a camera's first frames are often black or unfocused
+            # A camera's first frames are often black or unfocused.
+            if glance.dice or not self._lookout.trouble:
                 self._settle(Rest(glance, sightings))
             return None
-        if self._trouble != "dark":
+        if self._lookout.trouble != "dark":
             self._between.append(glance)
         return self._review(self._rest, glance)
-
-    def _find_trouble(self, picture: Picture, small: Picture) -> Status | None:
-        if quality.is_dark(self._in_area(small)):
-            return "dark"
-        if self.dice and max(die.box.size for die in self.dice) < SMALLEST_DIE_PX:
-            return "small"
-        if all(die.doubt for die in self.dice) and quality.is_blurred(picture):
-            return "blurred"
-        return None
 
     def _review(self, rest: Rest, glance: Glance) -> Throw | None:
         # With few frames a second, the die stopped some time before the first that shows it still.
@@ -164,15 +128,17 @@ class Tracker:
             return None
         voted = {track.voted(): track for track in still}
         verdict = Judge(rest, self._between, glance, list(voted), self._count).verdict()
+        if self.state is State.PUSHED and all(t.since <= self._waiting_since for t in still):
+            verdict = verdict if verdict.kind != "throw" else self._waiting or verdict
         self._judged = []
         if verdict.kind == "throw":
             return self._weigh_throw(verdict, [voted[die] for die in verdict.dice], glance)
         if verdict.kind == "push":
-            self._begin_push(verdict, [voted[die] for die in verdict.dice], glance)
-        elif verdict.kind == "too_few":
-            self._await(
-                State.MOVING if rolling else State.READY, verdict, max(t.since for t in still)
+            self._begin_push(
+                verdict, [voted[d] for d in verdict.dice if d in voted] or still, glance
             )
+        elif verdict.kind == "too_few":
+            self._await_more(verdict, glance, State.MOVING if rolling else State.READY)
         else:
             self._settle(verdict.rest)
             self._judged = [(track, track.since) for track in still]
@@ -217,8 +183,13 @@ class Tracker:
 
     def _await(self, state: State, verdict: Verdict, since: float) -> None:
         self.state, self._waiting, self._waiting_since = state, verdict, since
-        if verdict.kind == "too_few" and len(verdict.dice) == 1 and state is State.READY:
-            self._trouble = self._trouble or "one_die"
+
+    def _await_more(self, verdict: Verdict, glance: Glance, state: State) -> None:
+        already = self._waiting is not None and self._waiting.kind == "too_few"
+        self._await(state, verdict, self._waiting_since if already else glance.time)
+        self._is_one_die = len(verdict.dice) == 1 and state is State.READY
+        if not verdict.dice:  # only spares are in view
+            self._waiting = None
 
     def _wait(self, time: float) -> Throw | Push | None:
         """What the passing of time alone brings about."""
@@ -232,7 +203,7 @@ class Tracker:
             if verdict.kind == "throw":
                 return self._count_throw(self._throw(time, verdict, "in_hand"), verdict)
             self.state = State.READY
-        if verdict.kind == "too_few" and waited >= ALONE_S and verdict.dice:
+        if verdict.kind == "too_few" and self.state is State.READY and waited >= ALONE_S:
             self._settle(verdict.rest)
         return None
 

@@ -147,7 +147,7 @@ class Stage:
         warp[:, 2] += np.subtract(hand.spot, hands.GRIP)
         drawn = cv2.warpAffine(self._hand(hand.shape), warp, size)
         cover = drawn[..., 3].astype(np.float32) / 255
-        shade = cv2.blur(np.roll(cover[::SHADOW_SHRINK, ::SHADOW_SHRINK], (2, 1), (0, 1)), (3, 3))
+        shade = cv2.blur(cover[::SHADOW_SHRINK, ::SHADOW_SHRINK], (3, 3), anchor=(2, 2))
         lit = cv2.cvtColor(cv2.resize(1 - 0.3 * shade, size), cv2.COLOR_GRAY2BGR)
         shaded = cv2.multiply(picture, lit, dtype=cv2.CV_8U)
         return cv2.blendLinear(cv2.cvtColor(drawn, cv2.COLOR_BGRA2BGR), shaded, cover, 1 - cover)

@@ -1,0 +1,55 @@
+"""The trained networks, rearranged to give the same answers sooner under onnxruntime."""
+
+import copy
+
+import onnx
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+from .networks import LEVELS_PER_UNIT, LOCATOR_STRIDE, MIDDLE_LEVEL, Locator, doubled
+
+
+class LeanLocator(nn.Module):
+    """Takes four pixels side by side as twelve channels, which suits the 8-bit kernels.
+
+    Gives N x H/8 x W/8 x 20: each of the five numbers, for two rows of two cells.
+    """
+
+    def __init__(self, locator: Locator) -> None:
+        super().__init__()
+        self.inner = copy.deepcopy(locator)
+        first, shape = self.inner.fine[0][0], (LOCATOR_STRIDE, 1)
+        wide = nn.Conv2d(3 * LOCATOR_STRIDE, first.out_channels, shape, shape, bias=False)
+        wide.weight.data = first.weight.data.permute(0, 3, 1, 2).flatten(1, 2)[..., None].clone()
+        self.inner.fine[0][0] = wide
+        self.head = nn.Linear(self.inner.head.in_channels, self.inner.head.out_channels)
+        self.head.weight.data = self.inner.head.weight.data.flatten(1)
+        self.head.bias = self.inner.head.bias
+        self.eval()
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        inner, levels = self.inner, pictures.permute(0, 3, 1, 2).float()
+        fine = inner.fine((levels - MIDDLE_LEVEL) / LEVELS_PER_UNIT)
+        merged = inner.merge(fine + doubled(inner.narrow(inner.coarse(fine))))
+        return self.head(merged.permute(0, 2, 3, 1))
+
+
+def feed_bytes_directly(model: onnx.ModelProto) -> None:
+    """A picture is 8-bit already: drops the steps that make it floating point and round it back."""
+    graph = model.graph
+    turned = next(node for node in graph.node if node.op_type == "Transpose")
+    first = next(node for node in graph.node if node.op_type == "QLinearConv")
+    stored = {tensor.name: tensor for tensor in graph.initializer}
+    scale, zero, bias = (stored[first.input[at]] for at in (1, 2, 8))
+    old_scale = numpy_helper.to_array(scale)
+    rescaled = (numpy_helper.to_array(bias) * old_scale * LEVELS_PER_UNIT).round().astype("int32")
+    bias.CopyFrom(numpy_helper.from_array(rescaled, bias.name))
+    scale.CopyFrom(helper.make_tensor(scale.name, scale.data_type, [], [1 / LEVELS_PER_UNIT]))
+    zero.CopyFrom(helper.make_tensor(zero.name, zero.data_type, [], [MIDDLE_LEVEL]))
+    first.input[0] = turned.output[0]
+    needed = {output.name for output in graph.output}
+    for node in reversed(list(graph.node)):
+        if needed & set(node.output):
+            needed |= set(node.input)
+        else:
+            graph.node.remove(node)
