@@ -83,7 +83,7 @@ def script(seed: str) -> Film:
     film.wait(1.5).pick_up()
     last = None
     while sum(expected.kind != "push" for expected in film.expected) < THROWS_IN_A_FILM:
-        if chance.odds(0.3):
+        if last and chance.odds(0.3):  # before a first throw, nothing shows which die is spare
             chance.weighted(BETWEEN_THROWS)(film.wait(0.3))
         last = _play(film.wait(chance.uniform(0.2, 0.8)), last)
     return film.wait(1)

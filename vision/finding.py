@@ -16,6 +16,7 @@ SURE_ON_AVERAGE, SURE_IN_EACH_VIEW = 0.9, 0.6
 SURE_OF_PLACE = 0.25  # the locator's score
 SCORE_OF_A_HALF = 0.3
 COVERED = 0.5
+BORNE_OUT = 4  # times the odds, if the counted pips match the face; any speck is one pip
 
 SAME_DIE = 0.45  # overlap of two boxes
 PART_OF_A_DIE = 0.75  # share of the smaller box that lies in the larger
@@ -45,6 +46,8 @@ class Finding:
         placed = self.candidate.score
         # A die shows one face. Belief spread thinly over all six comes from a blot.
         for_it = (float(self.beliefs[self.value]) * placed) ** 2
+        if self.value > 1 and self._counts_agreeing >= 2:
+            for_it *= BORNE_OUT
         return for_it / (for_it + (float(self.beliefs[0]) + 0.03) * (1 - placed) ** 2)
 
     @property
@@ -63,19 +66,24 @@ class Finding:
     def is_clear(self) -> bool:
         """The views agree on a face, and the pips that they counted bear it out."""
         named = [float(view.beliefs[self.value]) for view in self.views]
-        counted = sum(len(view.pips) == self.value for view in self.views)
         return (
             min(named) > SURE_IN_EACH_VIEW
             and sum(named) > SURE_ON_AVERAGE * len(named)
-            and counted >= 2
+            and self._counts_agreeing >= 2
             and self.candidate.score > SURE_OF_PLACE
         )
 
-    def hints_at_a_die(self, at_the_edge: bool) -> bool:
+    @property
+    def _counts_agreeing(self) -> int:
+        return sum(len(view.pips) == self.value for view in self.views)
+
+    def hints_at_a_die(self, at_the_edge: bool, wary: bool) -> bool:
         """Of a die that is mostly hidden, or cut off, too little shows to name a face."""
         score, no_die = self.candidate.score, float(self.beliefs[0])
         if self.is_covered:
-            return no_die < 0.35 or (at_the_edge and score > 0.2 and no_die < 0.8)
+            return no_die < (0.7 if wary else 0.35) or (
+                at_the_edge and score > 0.2 and no_die < (0.995 if wary else 0.7)
+            )
         return score > 0.45 and no_die < 0.75
 
     def with_view(self, view: View) -> "Finding":
@@ -89,8 +97,7 @@ def same_die(first: Box, second: Box) -> bool:
 
 def fits_among(box: Box, dice: list[Finding]) -> bool:
     """Whether it could be one more of these dice: of their size, and none of them."""
-    sized = (LIKE_SIZE[0] < box.size / die.box.size < LIKE_SIZE[1] for die in dice)
-    return not dice or (any(sized) and not any(same_die(box, die.box) for die in dice))
+    return _like_sized(box, dice) and not any(same_die(box, die.box) for die in dice)
 
 
 def halves(found: Finding, dice: list[Finding]) -> list[Candidate]:
@@ -119,7 +126,14 @@ def distinct(findings: list[Finding]) -> list[Finding]:
     for found in sorted(findings, key=lambda found: (not found.is_clear, -found.presence)):
         if found.is_die and not any(_is_part(found, other) for other in kept):
             kept.append(found)
-    return kept
+    clear = [die for die in kept if die.is_clear]
+    return [
+        die for die in kept if die.is_clear or die.presence > 0.9 or _like_sized(die.box, clear)
+    ]
+
+
+def _like_sized(box: Box, dice: list[Finding]) -> bool:
+    return not dice or any(LIKE_SIZE[0] < box.size / die.box.size < LIKE_SIZE[1] for die in dice)
 
 
 def _is_part(found: Finding, die: Finding) -> bool:

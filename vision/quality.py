@@ -11,7 +11,7 @@ from .scaling import fitted
 
 DARKEST_HIGHLIGHT = 36  # of 255; below it, dice drown in a cheap sensor's noise
 SHARPNESS_SIDE_PX = 480
-FAINTEST_EDGE = 7  # grey levels a pixel; a picture with no such edge has nothing to be sharp
+FAINTEST_EDGE = 4  # grey levels a pixel; a picture with no such edge has nothing to be sharp
 LEAST_SHARPNESS = 1.35  # how many times steeper the edges are than after a slight blur
 
 
@@ -30,7 +30,7 @@ def is_dark(picture: Picture) -> bool:
 def is_blurred(picture: Picture) -> bool:
     """Blurring a sharp picture flattens its steepest edge; a blurred one hardly changes."""
     small = fitted(picture, min(SHARPNESS_SIDE_PX, max(picture.shape[:2])))
-    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+    grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (3, 3), 0)  # noise is sharp
     steepest, softened = _steepest(grey), _steepest(cv2.GaussianBlur(grey, (0, 0), 2.5))
     return softened > FAINTEST_EDGE and steepest < LEAST_SHARPNESS * softened
 

@@ -115,7 +115,8 @@ def _outside(box: Box, picture: Picture) -> float:
 
 def _may_be_one_more(found: Finding, dice: list[Finding], picture: Picture) -> bool:
     at_the_edge = _outside(found.candidate.box, picture) > -0.1
-    likely = found.presence > NEARLY_A_DIE or found.hints_at_a_die(at_the_edge)
+    wary = len(dice) != 2  # dice come in pairs, so next to a pair a hint must be stronger
+    likely = found.presence > NEARLY_A_DIE or found.hints_at_a_die(at_the_edge, wary)
     return likely and fits_among(found.box, dice)
 
 

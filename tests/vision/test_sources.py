@@ -28,7 +28,7 @@ def impatient(monkeypatch):
 
 
 def test_a_file_keeps_its_times_and_is_thinned_to_15_frames_a_second(tmp_path):
-    path = Film("tests/1", fps=30).wait(1).reel.save(tmp_path / "ação 1.mp4")
+    path = Film("tests/1", fps=30).wait(0.99).reel.save(tmp_path / "ação 1.mp4")
     times = [frame.time for frame in open_source(str(path))]
     assert times == pytest.approx([frame / 15 for frame in range(15)], abs=0.01)
 

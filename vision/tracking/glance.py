@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 from ..reading import Array, Box, Die, Picture
-from .thumbnails import BLACK, UNMOVED, camera_motion, relief
+from .thumbnails import BLACK, FLAT, UNMOVED, camera_motion, relief
 
 # Logarithms of ratios between two pictures' levels, once the room's light is allowed for.
 OTHER_COLOUR = 0.11  # between the channels
 OTHER_SHADE = 0.17
 DEEPEST_SHADOW, BRIGHTEST_PATCH = 1.2, 0.45
-TEXTURE_WINDOW = (9, 9)
+TEXTURE_WINDOW, GRAIN_WINDOW = (9, 9), (13, 13)
 FAINTEST_TEXTURE = 7  # the relief's standard deviation
 SAME_TEXTURE = 0.5  # correlation
 
@@ -26,6 +26,7 @@ class Glance:
     small: Picture
     scale: float  # the thumbnail's pixels for each of the frame's
     dice: tuple[Die, ...]
+    calm: bool = False  # nothing had changed since the glance before
 
     @cached_property
     def relief(self) -> Picture:
@@ -102,7 +103,19 @@ def differences(first: Glance | Overlay, second: Glance | Overlay) -> tuple[Arra
     grey_shadow = colour < OTHER_COLOUR + noise + 0.08 * shade
     grey_shadow &= (brighter > -DEEPEST_SHADOW) & (brighter < BRIGHTEST_PATCH)
     textured, same_texture = _textures(first.relief, second.relief)
-    return different, different & ~np.where(textured, same_texture, grey_shadow)
+    same = np.where(textured, same_texture, grey_shadow) & ~_grain_is_gone(
+        first.relief, second.relief
+    )
+    return different, different & ~same
+
+
+def _grain_is_gone(first: Picture, second: Picture) -> Array:
+    """A shadow keeps the broad grain of wood. A hand of the same colour hides it."""
+    before, after = (
+        cv2.blur((relief.astype(np.float32) - FLAT) ** 2, GRAIN_WINDOW)
+        for relief in (first, second)
+    )
+    return np.asarray((before > FAINTEST_TEXTURE**2) & (after < 0.4 * before))
 
 
 def _textures(first: Picture, second: Picture) -> tuple[Array, Array]:

@@ -164,8 +164,8 @@ class Judge:
     def _is_throw(self, moves: list[Move]) -> bool:
         if all(move.stayed for move in moves):
             # No throw repeats itself exactly; a hand the colour of the table is likelier.
-            exactly = all(map(self._exactly_as_it_was, moves))
-            return all(map(self._left, moves)) and (not exactly or self._evidence.strayed)
+            near = not all(map(self._exactly_as_it_was, moves)) and self._were_away
+            return all(map(self._left, moves)) and (near or self._evidence.strayed)
         moved = [move for move in moves if not self._exactly_as_it_was(move)]
         if any(move.shows_another_face for move in moved) or any(map(self._left, moved)):
             return True
@@ -184,9 +184,14 @@ class Judge:
             line = first.old.die.box, second.old.die.box
             if self._pushed or any(_off_line(m.new.die.box, *line) > PUSH_REACH for m in moves):
                 return False
-            if self._evidence.tumbled or any(map(self._left, moves)):
+            if self._were_away or self._evidence.tumbled or any(map(self._left, moves)):
                 return False
-        return not all(map(self._left, moves))
+        # Lifting one die and setting it by the other is the gesture too, but only once.
+        return not (any if self._pushed else all)(map(self._left, moves))
+
+    @property
+    def _were_away(self) -> bool:
+        return self._evidence.were_away(len(self._dice) - self._count)
 
     def _was_thrown(self, move: Move) -> bool:
         return move.shows_another_face or self._left(move)

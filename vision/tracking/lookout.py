@@ -6,6 +6,7 @@ from collections import deque
 from typing import Literal
 
 from .. import quality
+from ..finding import LIKE_SIZE
 from ..reader import Reader
 from ..reading import Box, Die, Picture
 from ..sources import Frame
@@ -51,6 +52,8 @@ class Lookout:
             self._suspects = self._suspect(Glance(frame.time, small, scale, ()), surveying)
         suspects = self._suspects if surveying or dice_are_settling else []
         dice = self._find(frame.picture, None if surveying else self._die_px, hurried, suspects)
+        if not surveying or any(not die.doubt and self._is_usual(die) for die in dice):
+            dice = tuple(die for die in dice if not die.doubt or self._is_usual(die))
         if sure := [die.box.size for die in dice if not die.doubt]:
             self._die_px = statistics.median(sure)
         before = last.dice if last else ()
@@ -59,10 +62,13 @@ class Lookout:
             self._surveyed_at = frame.time
         self._owes_a_survey = not surveying and len(sure) < self._count
         self.trouble = self._find_trouble(frame.picture, small, dice, surveying)
-        self.glance = Glance(frame.time, small, scale, dice)
+        self.glance = Glance(frame.time, small, scale, dice, calm)
         if not self._earlier or frame.time - self._earlier[-1].time > EARLIER_EVERY_S:
             self._earlier.append(self.glance)
         return self.glance
+
+    def _is_usual(self, die: Die) -> bool:
+        return not self._die_px or LIKE_SIZE[0] < die.box.size / self._die_px < LIKE_SIZE[1]
 
     def _suspect(self, now: Glance, surveying: bool) -> list[Box]:
         """Places to examine whatever the locator says. Settling dice keep theirs."""

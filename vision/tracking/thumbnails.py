@@ -13,6 +13,7 @@ UNMOVED = np.eye(2, 3)
 FEWEST_LANDMARKS = 10
 LEAST_SPREAD = 0.45  # of the picture; a hand's landmarks lie closer together than a table's
 
+FLAT = 124  # the relief of a plain surface
 BLACK = 6  # added to every level, so that noise in the dark is no large ratio
 
 
@@ -67,7 +68,7 @@ def camera_motion(before: Picture, after: Picture) -> Array:
 
 
 def _coarse(texture: Picture) -> Array:
-    return fitted(texture, LONG_SIDE_PX // 2).astype(np.float32) - 124
+    return fitted(texture, LONG_SIDE_PX // 2).astype(np.float32) - FLAT
 
 
 def _likeness(first: Picture, second: Picture) -> float:

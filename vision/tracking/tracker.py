@@ -7,6 +7,7 @@
 All times are the frames' own, in seconds.
 """
 
+import math
 from collections import deque
 from typing import Literal, NamedTuple
 
@@ -28,6 +29,7 @@ TILTED_S = 1.2  # a die that spins on its corner looks tilted until it drops
 PUSH_S = 1.0
 ALONE_S = 4.0  # no die spins for longer, so the one at rest is on its own
 HELD_S = 8.0  # no palm is this steady: it must be something new on the table
+FOCUS_S = 1.0  # after that, a soft picture is taken to be of a smooth table
 LONGEST_GAP_S = 2.5  # after more, anything may have happened unseen
 
 GLANCES_KEPT = 60
@@ -57,7 +59,7 @@ class Tracker:
         """Forgets the table, so that the dice in the next frame are no throw."""
         self.state = State.STARTING
         self._last: Frame | None = None
-        self._frame_gap = 0.0
+        self._frame_gap, self._woke = 0.0, math.inf
         self._lookout = Lookout(self._reader, self._count, self.area)
         self._picture: Picture | None = None  # of the last glance
         self._rest: Rest | None = None
@@ -84,11 +86,16 @@ class Tracker:
 
     def feed(self, frame: Frame) -> Throw | Push | None:
         self._keep_time(frame)
-        glance = self._lookout.look(frame, self.state is State.MOVING and bool(self._tracks))
+        glance = self._lookout.look(frame, self._is_unsettled)
         event = self._take_in(glance, frame.picture) if glance else None
         if self._lookout.glance and self.state not in (State.STARTING, State.HELD):
             self._table.note(self._lookout.glance, frame.time)
         return event or self._wait(frame.time)
+
+    @property
+    def _is_unsettled(self) -> bool:
+        focusing = self.state is State.STARTING and self._lookout.trouble == "blurred"
+        return focusing or (self.state is State.MOVING and bool(self._tracks))
 
     def _keep_time(self, frame: Frame) -> None:
         if last := self._last:
@@ -106,7 +113,9 @@ class Tracker:
         self._tracks = follow(self._tracks, sightings, picture)
         if self._rest is None:
             # A camera's first frames are often black or unfocused.
-            if glance.dice or not self._lookout.trouble:
+            self._woke = min(self._woke, glance.time)
+            focusing = self._lookout.trouble == "blurred" and glance.time - self._woke < FOCUS_S
+            if glance.dice or not (focusing or self._lookout.trouble == "dark"):
                 self._settle(Rest(glance, sightings))
             return None
         if self._lookout.trouble != "dark":

@@ -11,6 +11,7 @@ from .reel import Reel
 from .stage import Hand, Look, Piece, Spot
 
 PAIR = 0, 1
+TOUCHING = 1.1  # die edges; dice are painted one by one, so only a gap gives them their seam
 OUT_OF_VIEW = 16  # die edges
 
 
@@ -68,7 +69,7 @@ class Film:
             spot = spots[at] if spots else self._free_spot([end.spot for end in ends.values()])
             ends[index] = Piece(spot, value, chance.uniform(0, 360))
         last = list(ends)[-1]
-        ends[last] = replace(ends[last], lean=lean)
+        ends[last] = replace(ends[last], lean=lean, propped=bool(lean))
         if touching:
             ends[last] = replace(ends[last], spot=self._beside(ends[0]), angle=ends[0].angle + 90)
         start = self._away((self.look.size[0] / 2, self.look.size[1] / 2), chance.angle())
@@ -114,7 +115,7 @@ class Film:
         """The standing gesture. With `reads`, the pushed die ends up showing another face."""
         self._end_rest()
         other, die = self._die(0), self._die(1)
-        spot = self._beside(other, die.spot, 3 if apart else 1.04)
+        spot = self._beside(other, die.spot, 3 if apart else TOUCHING)
         self._slide(1, spot, other.angle, self.chance.choice(["finger", "open"]))
         self.turn_over(1, reads or die.value)
         self._expect("push")
@@ -204,7 +205,9 @@ class Film:
         left, chance = (1 - done) ** 2, self.chance
         spot = _between(end.spot, start, left)
         if done > 0.85:  # the last of it is a slide
-            return replace(end, spot=spot, angle=end.angle + 900 * left)
+            return replace(
+                end, spot=spot, angle=end.angle + 900 * left, propped=end.propped and not left
+            )
         pose: dict[str, Any] = {"angle": 100 * chance.randrange(3), "lean": 30}
         return Piece(spot, chance.randint(1, 6), smear=(1 - done) * 0.6 * self.look.die_px, **pose)
 
@@ -224,7 +227,7 @@ class Film:
         )
         return x, y
 
-    def _beside(self, die: Piece, towards: Spot | None = None, edges: float = 1.04) -> Spot:
+    def _beside(self, die: Piece, towards: Spot | None = None, edges: float = TOUCHING) -> Spot:
         """Face to face with a die, on the side nearest a spot or the picture's middle."""
         squash, reach = math.sin(math.radians(self.look.degrees)), edges * self.look.die_px
         ways = [math.radians(die.angle + turn) for turn in (0, 90, 180, 270)]

@@ -12,7 +12,7 @@ from ..render.camera import Camera, random_lights
 from ..render.chance import Array, Chance
 from ..render.dice import Make, random_make
 from ..render.raytrace import Layer, trace
-from ..render.solids import place, tip
+from ..render.solids import block, place, tip
 from . import hands
 
 Spot = tuple[float, float]
@@ -43,6 +43,7 @@ class Piece:
     lean: float = 0
     smear: float = 0  # pixels
     in_palm: bool = False
+    propped: bool = False  # it leans on something
 
 
 @dataclass(frozen=True)
@@ -115,18 +116,23 @@ class Stage:
             picture = (picture * shade[:, None]).astype(np.uint8)
         return picture
 
-    def _trace(self, index: int, value: int, degrees: int, lean: int) -> Layer:
+    def _trace(self, index: int, value: int, degrees: int, lean: int, propped: bool) -> Layer:
         die = self._make.die(Chance(f"{self._seed}/{index}/{value}"), value)
         if lean:
             tip(die, math.radians(lean), 0)
-        place([die], 0, 0, math.radians(degrees))
-        layer = trace([die], self._camera, self._lights)
+        solids = [die]
+        if propped:
+            chance = Chance(f"{self._seed}/prop")
+            solids.append(block(chance, (0.55, 1.7, 0.38), chance.any_colour()))
+            place(solids[1:], -1.45, 0, 0)
+        place(solids, 0, 0, math.radians(degrees))
+        layer = trace(solids, self._camera, self._lights)
         layer.gain[...] /= np.quantile(layer.gain[::4, ::4], 0.7, axis=(0, 1))  # bare table is 1
         return layer
 
     def _add_die(self, picture: Array, index: int, die: Piece) -> None:
         layer = self._sprite(
-            index, die.value, 3 * round(die.angle / 3) % 360, 5 * round(die.lean / 5)
+            index, die.value, 3 * round(die.angle / 3) % 360, 5 * round(die.lean / 5), die.propped
         )
         gain, colour, side = layer.gain, layer.colour, len(layer.gain)
         if die.smear > 1:
