@@ -13,10 +13,11 @@ from .reading import Array, Box
 # Beliefs from 0 to 1, chosen on the dev photos.
 IS_A_DIE, NEARLY_A_DIE = 0.5, 0.25
 SURE_ON_AVERAGE, SURE_IN_EACH_VIEW = 0.9, 0.6
-SURE_OF_PLACE = 0.25  # the locator's score
+SURE_OF_PRESENCE = 0.8
 SCORE_OF_A_HALF = 0.3
 COVERED = 0.5
-BORNE_OUT = 4  # times the odds, if the counted pips match the face; any speck is one pip
+BORNE_OUT = 4  # times the odds of being a die, if the counted pips match the face
+ONE_PIP = 0.15  # any speck or hub passes for a 1
 
 SAME_DIE = 0.45  # overlap of two boxes
 PART_OF_A_DIE = 0.75  # share of the smaller box that lies in the larger
@@ -46,7 +47,9 @@ class Finding:
         placed = self.candidate.score
         # A die shows one face. Belief spread thinly over all six comes from a blot.
         for_it = (float(self.beliefs[self.value]) * placed) ** 2
-        if self.value > 1 and self._counts_agreeing >= 2:
+        if self.value == 1:
+            for_it *= ONE_PIP
+        elif self._counts_agreeing >= 2:
             for_it *= BORNE_OUT
         return for_it / (for_it + (float(self.beliefs[0]) + 0.03) * (1 - placed) ** 2)
 
@@ -70,7 +73,7 @@ class Finding:
             min(named) > SURE_IN_EACH_VIEW
             and sum(named) > SURE_ON_AVERAGE * len(named)
             and self._counts_agreeing >= 2
-            and self.candidate.score > SURE_OF_PLACE
+            and self.presence > SURE_OF_PRESENCE
         )
 
     @property
@@ -103,15 +106,13 @@ def fits_among(box: Box, dice: list[Finding]) -> bool:
 def halves(found: Finding, dice: list[Finding]) -> list[Candidate]:
     """Dice that touch can be found as one thing. These are the places where each might lie."""
     box = found.candidate.box
+    if found.is_clear:
+        return []
     clear = [die.box.size for die in dice if die.is_clear]
     size = statistics.median(clear) if clear else 0.62 * box.size
-    if (
-        found.is_clear
-        or not 1.25 < box.size / size < 2.4
-        or (not clear and found.beliefs[0] > 0.98)
-    ):
+    if not 1.25 < box.size / size < 2.4 or (not clear and found.beliefs[0] > 0.98):
         return []
-    if len(clear) > 1 and not any(box.shared_area(die.box) for die in dice):
+    if clear and not any(box.shared_area(die.box) for die in dice):
         return []
     across, down = (max(side - size, 0) / 2 for side in box[2:])
     ways = [(-1, -1), (1, 1), *[(-1, 1), (1, -1)] * (min(across, down) > 0.1 * size)]

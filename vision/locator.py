@@ -8,11 +8,11 @@ import numpy as np
 
 from .reading import Box, Picture
 from .runtime import open_network
-from .scaling import fitted
+from .scaling import fitted, sampled
 
 CELL_PX = 4
 SIDES_DIVIDE_BY = 16
-FAINTEST_LOGIT = -2.4  # a score of 0.08
+FAINTEST_LOGIT = -1.8  # a score of 0.14
 BEST_PX = 32  # the size at which the network sees a die best
 SAME_BOX, SAME_THING = 0.75, 0.45  # overlaps
 NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -75,5 +75,5 @@ def long_sides(full: int) -> list[int]:
 
 
 def _brightened(picture: Picture) -> Picture:
-    gain = min(WHITE / (1 + int(picture[::4, ::4].max())), MOST_GAIN)
+    gain = min(WHITE / (1 + int(sampled(picture, 160, 120).max())), MOST_GAIN)
     return cv2.convertScaleAbs(picture, alpha=gain) if gain > 1.05 else picture

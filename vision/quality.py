@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 import cv2
-import numpy as np
 
 from .reading import Die, Picture
-from .scaling import fitted
+from .scaling import fitted, sampled
 
 DARKEST_HIGHLIGHT = 36  # of 255; below it, dice drown in a cheap sensor's noise
 SHARPNESS_SIDE_PX = 480
@@ -22,9 +21,7 @@ def hindrance(picture: Picture, dice: Sequence[Die]) -> Literal["dark", "blurred
 
 
 def is_dark(picture: Picture) -> bool:
-    step = max(max(picture.shape[:2]) // 160, 1)
-    sample = cv2.blur(np.ascontiguousarray(picture[::step, ::step]), (2, 2))
-    return int(sample.max()) < DARKEST_HIGHLIGHT
+    return int(cv2.blur(sampled(picture, 160, 120), (2, 2)).max()) < DARKEST_HIGHLIGHT
 
 
 def is_blurred(picture: Picture) -> bool:

@@ -16,13 +16,14 @@ from .reading import Box, Die, Doubt, Picture, Reading
 from .tilt import MAYBE_TILTED, tilt
 
 # The locator's scores. A faint candidate is examined only if it has the size of the dice found.
-STRONG, FAINT_WITHOUT_DICE = 0.5, 0.2
-ALWAYS_EXAMINED = 0.35
-MOST_FAINT, MOST_PARTS = 2, 4
+STRONG, ALWAYS_EXAMINED, FAINT = 0.5, 0.35, 0.2
+SAME_SIZE = 0.25  # as a logarithm
+MOST_WITHOUT_DICE, MOST_IN_VIDEO, MOST_PARTS = 24, 3, 4
 WORTH_A_SECOND_VIEW = 0.12
 OVERHEAD = 0.5  # the length of a top face's normal in the picture: 30 degrees off the vertical
 
 CUT_BY = 0.04  # share of a box's length that lies outside the picture
+NEAR_THE_EDGE = -0.1
 SMALLEST_SURE_PX = 18
 
 SECOND_VIEW = Pose(mirrored=True)
@@ -75,10 +76,11 @@ class Reader:
         dice = distinct(findings)
         if hurried:
             return dice, []
-        faintest = 0 if dice else FAINT_WITHOUT_DICE
-        others = (found for found in candidates if found.score > faintest and found not in strong)
-        faint = [found for found in others if fits_among(found.box, dice)]
-        faint = [f for at, f in enumerate(faint) if at < MOST_FAINT or f.score > ALWAYS_EXAMINED]
+        faint = _worth_examining(
+            [found for found in candidates if found not in strong], dice, picture
+        )
+        if die_px or suspects:  # in a video, what has arrived is a better guide
+            faint = faint[:MOST_IN_VIDEO]
         parts = [part for found in findings for part in halves(found, dice)]
         sure = [die for die in dice if die.is_clear]
         parts = [part for part in parts if fits_among(part.box, sure)]
@@ -107,6 +109,21 @@ class Reader:
         return [found.with_view(view) for found, view in zip(findings, views, strict=True)]
 
 
+def _worth_examining(
+    faint: list[Candidate], dice: list[Finding], picture: Picture
+) -> list[Candidate]:
+    """On a busy mat, real dice score as low as the pattern does. Their size tells them apart."""
+    if not dice:
+        return [found for found in faint if found.score > FAINT][:MOST_WITHOUT_DICE]
+
+    def is_likely(found: Candidate) -> bool:
+        same_size = (abs(math.log(found.box.size / die.box.size)) < SAME_SIZE for die in dice)
+        is_cut = _outside(found.box, picture) > NEAR_THE_EDGE and len(dice) != 2
+        return found.score > ALWAYS_EXAMINED or is_cut or (found.score > FAINT and any(same_size))
+
+    return [found for found in faint if is_likely(found) and fits_among(found.box, dice)]
+
+
 def _outside(box: Box, picture: Picture) -> float:
     """How far a box reaches past the picture's edge, in its own lengths; negative if inside."""
     height, width = picture.shape[:2]
@@ -114,7 +131,7 @@ def _outside(box: Box, picture: Picture) -> float:
 
 
 def _may_be_one_more(found: Finding, dice: list[Finding], picture: Picture) -> bool:
-    at_the_edge = _outside(found.candidate.box, picture) > -0.1
+    at_the_edge = _outside(found.candidate.box, picture) > NEAR_THE_EDGE
     wary = len(dice) != 2  # dice come in pairs, so next to a pair a hint must be stronger
     likely = found.presence > NEARLY_A_DIE or found.hints_at_a_die(at_the_edge, wary)
     return likely and fits_among(found.box, dice)

@@ -15,6 +15,11 @@ def resized(picture: Picture, width: int, height: int) -> Picture:
     return cv2.resize(picture, (width, height))
 
 
+def sampled(picture: Picture, width: int, height: int) -> Picture:
+    """A grid of its pixels, for statistics."""
+    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_NEAREST)
+
+
 def fitted(picture: Picture, long_side: int) -> Picture:
     scale = long_side / max(picture.shape[:2])
     height, width = (max(round(side * scale), 1) for side in picture.shape[:2])
@@ -24,4 +29,8 @@ def fitted(picture: Picture, long_side: int) -> Picture:
 def cut_square(picture: Picture, box: Box, margin: float, side: int) -> Picture:
     """The square of `margin` box lengths around a box. Past the edge, the last pixels repeat."""
     length, (x, y) = max(round(box.size * margin), 2), box.centre
+    left, top = round(x - length / 2), round(y - length / 2)
+    inside = picture[max(top, 0) : top + length, max(left, 0) : left + length]
+    if length >= 1.5 * side and inside.shape[:2] == (length, length) and min(left, top) >= 0:
+        return resized(inside, side, side)  # half a pixel is nothing here, and slicing is free
     return resized(cv2.getRectSubPix(picture, (length, length), (x - 0.5, y - 0.5)), side, side)

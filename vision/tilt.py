@@ -6,7 +6,7 @@ import numpy as np
 
 from .finding import Finding
 
-MAYBE_TILTED, CLEARLY_TILTED = 0.3, 0.7  # beliefs
+MAYBE_TILTED, CLEARLY_TILTED = 0.2, 0.4  # beliefs; a flat die rarely reaches 0.15
 WIDEST_VIEW = 1.3  # how far perspective can turn a normal, from one end of the picture to the other
 USUAL_MISMATCH = 0.12  # of two flat dice's normals
 LOGITS_PER_MISMATCH = 12

@@ -34,7 +34,7 @@ class Case:
     things: tuple[clutter.Thing, ...] = ()
     tweak: Tweak | None = None
     lens: Callable[[Chance, Array], Array] | None = None
-    trouble: str | None = None  # "tilted", "covered" or "cut": the reader must not be sure
+    trouble: str | None = None  # "tilted", "covered", "cut" or "lookalike": it may be misread
 
 
 def _gilt(chance: Chance, make: Make) -> None:
@@ -91,25 +91,33 @@ ORDINARY = {
     "bar": Case(die_px=26, things=(clutter.glass, clutter.coin_or_cap, clutter.card)),
     "empty": Case(values=(), surface=surfaces.wood),
     "keyboard": Case(values=(), die_px=36, things=(clutter.keyboard,)),
-    "numeral-dice": Case(values=(), things=(clutter.numeral_die, clutter.polyhedral_die)),
+    "numeral-dice": Case(
+        values=(), things=(clutter.numeral_die, clutter.polyhedral_die), trouble="lookalike"
+    ),
     "tilted": Case(trouble="tilted", degrees=85),
     "covered": Case(trouble="covered"),
     "cut": Case(trouble="cut"),
 }
-# Kinds of miss that the renderer was widened for. Each seed is one that a model trained without
-# that kind got wrong, or would not vouch for.
+# Kinds of miss that the renderer was widened for. Each seed is one that a briefly trained model,
+# from before that, got wrong, or would not vouch for.
 REGRESSIONS = {
-    "stitches-are-no-dice": Case(surface=_knit, die_px=70),
-    "dust-is-no-die": Case(surface=_dusty_black, die_px=60),
-    "cork-is-no-die": Case(surface=surfaces.chips),
-    "gadget-is-no-die": Case(die_px=30, things=(clutter.gadget,) * 3, surface=surfaces.wood),
-    "dominoes-are-no-dice": Case(values=(), things=(clutter.dominoes,), surface=surfaces.plain),
-    "white-on-bold-pattern": Case(surface=surfaces.bold),
-    "gilt-pips": Case(material="coloured", tweak=_gilt),
-    "flash": Case(degrees=45, lens=_flash),
-    "shaken-translucent": Case(material="translucent", asian=True, values=(1, 2), lens=_shaken),
-    "cluster": Case(values=(1, 2, 3, 4, 5, 6), touching=True, die_px=36),
-    "low-angle": Case(degrees=30),
+    "stitches-are-no-dice": Case(seed=1, surface=_knit, die_px=70),
+    "dust-is-no-die": Case(seed=2, surface=_dusty_black, die_px=60),
+    "cork-is-no-die": Case(seed=4, surface=surfaces.chips),
+    "gadget-is-no-die": Case(
+        seed=4, die_px=30, things=(clutter.gadget,) * 3, surface=surfaces.wood
+    ),
+    "dominoes-are-no-dice": Case(
+        seed=0, values=(), things=(clutter.dominoes,), surface=surfaces.plain
+    ),
+    "white-on-bold-pattern": Case(seed=2, surface=surfaces.bold),
+    "gilt-pips": Case(seed=20, material="coloured", tweak=_gilt),
+    "flash": Case(seed=1, degrees=45, lens=_flash),
+    "shaken-translucent": Case(
+        seed=0, material="translucent", asian=True, values=(1, 2), lens=_shaken
+    ),
+    "cluster": Case(seed=2, values=(1, 2, 3, 4, 5, 6), touching=True, die_px=36),
+    "low-angle": Case(seed=3, degrees=30),
 }
 
 

@@ -13,7 +13,7 @@ from tests.support import IMAGES, LABELS, SHARED, needs_shared
 from vision import PictureError, Reader, VisionError, load_picture
 
 TROUBLES = {"tilted", "covered", "cut"}
-READABLE = [label for label in LABELS if not TROUBLES & set(label["tags"])]
+READABLE = [label for label in LABELS if not {*TROUBLES, "lookalike"} & set(label["tags"])]
 
 
 def values(reading):
@@ -33,6 +33,11 @@ def test_most_rendered_pictures_are_vouched_for(reader):
 @pytest.mark.parametrize("trouble", sorted(TROUBLES))
 def test_a_die_in_trouble_is_never_sure(reader, trouble):
     assert not reader.read(load_picture(IMAGES / f"{trouble}.jpg")).sure
+
+
+def test_numerals_and_letters_are_never_vouched_for_as_pips(reader):
+    reading = reader.read(load_picture(IMAGES / "numeral-dice.jpg"))
+    assert not (reading.dice and reading.sure)
 
 
 @pytest.mark.parametrize("kept", [0.4, 0.5, 0.7])
