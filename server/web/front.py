@@ -126,7 +126,7 @@ class Exchange(RequestHandler):
     async def _relay(self) -> None:
         request, front = self.request, self._front
         request.body, self._body = bytes(self._body), bytearray()
-        request.host = request.host_name  # Tornado's bridge fails on a port that is no number
+        request.host = "box"  # Flask reads the header; Tornado's bridge would fail on an odd one
         request.headers.pop("Transfer-Encoding", None)
         request.headers["Content-Length"] = str(len(request.body))
         pool = "pictures" if request.path.endswith(HEAVY) else "players"

@@ -18,7 +18,7 @@ JPEG = (IMAGES / "mexico.jpg").read_bytes()
 @pytest.fixture
 def table(box):
     """Plays each step in front of the camera, and gives the state."""
-    film = Film("tests/2", fps=8)
+    film = Film("tests/4", fps=8)
     box.start("Ana", "Rui", "Eva")
 
     def do(step):

@@ -28,7 +28,7 @@ MORE_VOTES_S = 0.7  # a doubtful rest may clear up, as a hand or a wobble goes
 TILTED_S = 1.2  # a die that spins on its corner looks tilted until it drops
 PUSH_S = 1.0
 ALONE_S = 4.0  # no die spins for longer, so the one at rest is on its own
-HELD_S = 8.0  # no palm is this steady: it must be something new on the table
+HELD_S = 20.0  # no palm is this steady: it must be something new on the table
 FOCUS_S = 1.0  # after that, a soft picture is taken to be of a smooth table
 LONGEST_GAP_S = 2.5  # after more, anything may have happened unseen
 
