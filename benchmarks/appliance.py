@@ -151,6 +151,7 @@ def night(folder: Path) -> Figures:
                 server.call("GET", "/api/ranking")
                 time.sleep(0.5)
                 hours.append(server.usage())
+                click.echo(f"hour {len(hours)}: {hours[-1]}", err=True)
     by_hour = {what: [hour[what] for hour in hours] for what in ("megabytes", "threads", "files")}
     growth = round(hours[-1]["megabytes"] / hours[0]["megabytes"], 2)
     return {"throws": rounds * len(thrown), "rolls": rolls, **by_hour, "ratio": growth}

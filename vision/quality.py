@@ -9,19 +9,24 @@ from .reading import Die, Picture
 from .scaling import fitted, sampled
 
 DARKEST_HIGHLIGHT = 36  # of 255; below it, dice drown in a cheap sensor's noise
+DIM_HIGHLIGHT = 60  # below it, finding few dice does not show that there are few
 SHARPNESS_SIDE_PX = 480
 FAINTEST_EDGE = 4  # grey levels a pixel; a picture with no such edge has nothing to be sharp
 LEAST_SHARPNESS = 1.35  # how many times steeper the edges are than after a slight blur
 
 
 def hindrance(picture: Picture, dice: Sequence[Die]) -> Literal["dark", "blurred"] | None:
-    if is_dark(picture):
+    if _highlight(picture, 4) < (DARKEST_HIGHLIGHT if len(dice) > 1 else DIM_HIGHLIGHT):
         return "dark"
     return "blurred" if not dice and is_blurred(picture) else None
 
 
 def is_dark(picture: Picture) -> bool:
-    return int(cv2.blur(sampled(picture, 160, 120), (2, 2)).max()) < DARKEST_HIGHLIGHT
+    return _highlight(picture, 2) < DARKEST_HIGHLIGHT
+
+
+def _highlight(picture: Picture, smoothing: int) -> int:
+    return int(cv2.blur(sampled(picture, 160, 120), (smoothing, smoothing)).max())
 
 
 def is_blurred(picture: Picture) -> bool:

@@ -65,7 +65,7 @@ class Reader:
         picture: Picture,
         die_px: float | None = None,
         hurried: bool = False,
-        suspects: Sequence[Box] = (),
+        suspects: Sequence[Box] | None = None,
     ) -> tuple[list[Finding], list[Finding]]:
         """The dice, and whatever else was looked at."""
         if picture.shape[2:] != (3,) or picture.dtype != np.uint8 or not picture.size:
@@ -79,12 +79,12 @@ class Reader:
         faint = _worth_examining(
             [found for found in candidates if found not in strong], dice, picture
         )
-        if die_px or suspects:  # in a video, what has arrived is a better guide
+        if suspects is not None:  # in a video, what has arrived is a better guide
             faint = faint[:MOST_IN_VIDEO]
         parts = [part for found in findings for part in halves(found, dice)]
         sure = [die for die in dice if die.is_clear]
         parts = [part for part in parts if fits_among(part.box, sure)]
-        unexplained = [box for box in suspects if not any(same_die(box, d.box) for d in sure)]
+        unexplained = [box for box in suspects or () if not any(same_die(box, d.box) for d in sure)]
         faint += [Candidate(box, STRONG) for box in unexplained]
         findings += self._view(picture, faint + parts[:MOST_PARTS])
 

@@ -16,6 +16,7 @@ from .thumbnails import has_changed, thumbnail
 
 LOOK_EVERY_S = 0.11  # while the picture changes; a rest of half a second gets four looks
 SURVEY_EVERY_S = 1.5  # a hand-held picture is never calm, and must be surveyed all the same
+SEARCH_EVERY_S = 12.0
 EARLIER_EVERY_S, SETTLING_S = 0.5, 0.6  # for the glances that arrivals are seen against
 SMALLEST_DIE_PX = 22
 
@@ -30,7 +31,7 @@ class Lookout:
         self.glance: Glance | None = None
         self.trouble: Trouble | None = None
         self._die_px: float | None = None
-        self._surveyed_at = -math.inf
+        self._surveyed_at = self._searched_at = -math.inf
         self._owes_a_survey = False
         self._earlier: deque[Glance] = deque(maxlen=6)
         self._suspects: list[Box] = []
@@ -51,7 +52,8 @@ class Lookout:
         if surveying or dice_are_settling:
             self._suspects = self._suspect(Glance(frame.time, small, scale, ()), surveying)
         suspects = self._suspects if surveying or dice_are_settling else []
-        dice = self._find(frame.picture, None if surveying else self._die_px, hurried, suspects)
+        die_px = self._size_to_expect(frame.time) if surveying else self._die_px
+        dice = self._find(frame.picture, die_px, hurried, suspects)
         if not surveying or any(not die.doubt and self._is_usual(die) for die in dice):
             dice = tuple(die for die in dice if not die.doubt or self._is_usual(die))
         if sure := [die.box.size for die in dice if not die.doubt]:
@@ -66,6 +68,13 @@ class Lookout:
         if not self._earlier or frame.time - self._earlier[-1].time > EARLIER_EVERY_S:
             self._earlier.append(self.glance)
         return self.glance
+
+    def _size_to_expect(self, time: float) -> float | None:
+        """A table that seems empty nearly always is, so it is seldom searched at every scale."""
+        if self.glance and not self.glance.dice and time - self._searched_at < SEARCH_EVERY_S:
+            return self._die_px
+        self._searched_at = time
+        return None
 
     def _is_usual(self, die: Die) -> bool:
         return not self._die_px or LIKE_SIZE[0] < die.box.size / self._die_px < LIKE_SIZE[1]

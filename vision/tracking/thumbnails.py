@@ -41,7 +41,7 @@ def relief(small: Picture) -> Picture:
 
 def camera_motion(before: Picture, after: Picture) -> Array:
     """The 2 x 3 matrix from one relief's pixels to the other's; `UNMOVED` if nothing shows it."""
-    if _likeness(before, after) > 0.9:
+    if _texture_stayed(before, after) or _likeness(before, after) > 0.9:
         return UNMOVED
     landmarks = cv2.goodFeaturesToTrack(before, 90, 0.005, 11, blockSize=5)
     if landmarks is None or len(landmarks) < FEWEST_LANDMARKS:
@@ -65,6 +65,13 @@ def camera_motion(before: Picture, after: Picture) -> Array:
         return UNMOVED
     spread = np.ptp(start[agreeing[:, 0] == 1], axis=0) / before.shape[::-1]
     return matrix if spread.min() > LEAST_SPREAD else UNMOVED
+
+
+def _texture_stayed(before: Picture, after: Picture) -> bool:
+    """Most of the grain is just where it was, whatever has come over the rest."""
+    grain = before[::2, ::2].astype(np.int16) - FLAT
+    marked, change = np.abs(grain) > 10, np.abs(after[::2, ::2] - grain - FLAT)
+    return bool(np.count_nonzero(marked & (change < 4)) > 0.6 * np.count_nonzero(marked))
 
 
 def _coarse(texture: Picture) -> Array:
