@@ -13,8 +13,9 @@ from datetime import UTC, datetime
 from importlib import resources
 from itertools import islice
 
-from vision import Reader, Throw, Tracker, VisionError, open_source, quality
-from vision.sources import public_name
+from vision import Reader, Throw, Tracker, VisionError, open_source
+from vision.capture.sources import public_name
+from vision.reader import quality
 
 from . import certificate
 from .errors import SetupError

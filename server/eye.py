@@ -5,12 +5,12 @@ import threading
 
 from mexico import Roll
 from vision import Box, Frame, Push, Reader, SourceError, Throw, Tracker
+from vision.capture.feed import Feed
+from vision.capture.sources import public_name
 from vision.drawing import annotated, keepsake
-from vision.feed import Feed
 from vision.pictures import encode_jpeg
+from vision.reader.tilt import CLEARLY_TILTED
 from vision.reading import Picture
-from vision.sources import public_name
-from vision.tilt import CLEARLY_TILTED
 
 from .clock import Clock
 from .errors import Refusal

@@ -8,11 +8,11 @@ for frame in open_source("night.mp4"):
         print(throw.time, throw.roll)
 """
 
+from .capture.sources import Frame, open_source
 from .errors import PictureError, SourceError, VisionError
 from .pictures import decode_picture, load_picture
 from .reader import Reader
 from .reading import Box, Die, Reading
-from .sources import Frame, open_source
 from .tracking.events import Push, Throw
 from .tracking.tracker import Tracker
 

@@ -56,8 +56,8 @@ def read(images: tuple[str, ...], draw: Path | None, threads: int, as_json: bool
 def watch(source: str, dice: int, record: Path | None, threads: int, as_json: bool) -> None:
     """Print each throw that a camera, stream or video shows."""
     from vision import Throw, Tracker
-    from vision.feed import lasting_frames
-    from vision.recording import recorded
+    from vision.capture.feed import lasting_frames
+    from vision.capture.recording import recorded
 
     tracker = Tracker(_reader(threads), dice)
     frames = lasting_frames(source, lambda problem: click.echo(f"mexico: {problem}", err=True))
@@ -76,7 +76,7 @@ def watch(source: str, dice: int, record: Path | None, threads: int, as_json: bo
 @options.as_json
 def cameras(as_json: bool) -> None:
     """List the cameras, by names that last."""
-    from vision.cameras import list_cameras
+    from vision.capture.cameras import list_cameras
 
     found = list_cameras()
     for camera in found:

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from flask import Blueprint
 
-from vision.cameras import list_cameras
-from vision.sources import public_name
+from vision.capture.cameras import list_cameras
+from vision.capture.sources import public_name
 
 from ..errors import Refusal
 from ..storage import people

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from models.training.footage import Film
 from tests.support import IMAGES, eventually, seeded
-from vision import Frame, SourceError, feed, open_source
-from vision.cameras import CameraInfo, list_cameras
-from vision.picamera import END, START, split_jpegs
-from vision.recording import recorded
-from vision.sources import public_name
+from vision import Frame, SourceError, open_source
+from vision.capture import feed
+from vision.capture.cameras import CameraInfo, list_cameras
+from vision.capture.picamera import END, START, split_jpegs
+from vision.capture.recording import recorded
+from vision.capture.sources import public_name
 
 
 def noise(seed):

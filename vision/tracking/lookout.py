@@ -5,11 +5,10 @@ import statistics
 from collections import deque
 from typing import Literal
 
-from .. import quality
-from ..finding import LIKE_SIZE
-from ..reader import Reader
+from ..capture.sources import Frame
+from ..reader import Reader, quality
+from ..reader.finding import LIKE_SIZE
 from ..reading import Box, Die, Picture
-from ..sources import Frame
 from .arrivals import arrivals
 from .glance import Glance
 from .thumbnails import has_changed, thumbnail

@@ -11,11 +11,11 @@ import math
 from collections import deque
 from typing import Literal, NamedTuple
 
+from ..capture.sources import Frame
 from ..drawing import keepsake
 from ..reader import Reader
+from ..reader.tilt import CLEARLY_TILTED
 from ..reading import Box, Die, Picture
-from ..sources import Frame
-from ..tilt import CLEARLY_TILTED
 from .events import Push, State, Throw
 from .glance import Glance
 from .hands import TableMemory

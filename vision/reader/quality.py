@@ -5,8 +5,8 @@ from typing import Literal
 
 import cv2
 
-from .reading import Die, Picture
-from .scaling import fitted, sampled
+from ..reading import Die, Picture
+from ..scaling import fitted, sampled
 
 DARKEST_HIGHLIGHT = 36  # of 255; below it, dice drown in a cheap sensor's noise
 DIM_HIGHLIGHT = 60  # below it, finding few dice does not show that there are few

@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ..reading import Array, Box, Picture
+from ..scaling import cut_square
 from .locator import NEIGHBOURS
-from .reading import Array, Box, Picture
 from .runtime import open_network
-from .scaling import cut_square
 
 CROP_PX = 64
 PIP_LOGIT = -0.5  # a belief of 0.38

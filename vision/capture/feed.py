@@ -7,7 +7,7 @@ from contextlib import closing
 
 import numpy as np
 
-from .errors import SourceError
+from ..errors import SourceError
 from .sources import Frame, Frames, is_live, open_source, public_name
 
 RETRY_EVERY_S = 2.0

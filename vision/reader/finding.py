@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ..reading import Array, Box
 from .faces import View
 from .locator import Candidate
-from .reading import Array, Box
 
 # Beliefs from 0 to 1, chosen on the dev photos.
 IS_A_DIE, NEARLY_A_DIE = 0.5, 0.25

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import cv2
 
-from .errors import SourceError
-from .scaling import resized
+from ..errors import SourceError
+from ..scaling import resized
 from .sources import Frame, Frames
 
 FPS = 15

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import cv2
 
+from ..errors import PictureError, SourceError
+from ..pictures import decode_picture
+from ..reading import Picture
 from . import picamera
 from .cameras import list_cameras
-from .errors import PictureError, SourceError
-from .pictures import decode_picture
-from .reading import Picture
 
 SHORTEST_GAP_S = 0.055  # 15 frames a second are enough; those between are never decoded
 CAMERA_WIDTH, CAMERA_HEIGHT = 1280, 720

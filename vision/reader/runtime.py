@@ -5,7 +5,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from .errors import VisionError
+from ..errors import VisionError
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, at import
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from .reading import Box, Picture
+from ..reading import Box, Picture
+from ..scaling import fitted, sampled
 from .runtime import open_network
-from .scaling import fitted, sampled
 
 CELL_PX = 4
 SIDES_DIVIDE_BY = 16

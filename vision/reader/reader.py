@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..errors import PictureError
+from ..reading import Box, Die, Doubt, Picture, Reading
 from . import quality
-from .errors import PictureError
 from .faces import FaceReader, Pose
 from .finding import NEARLY_A_DIE, Finding, distinct, fits_among, halves, same_die
 from .locator import Candidate, Locator
-from .reading import Box, Die, Doubt, Picture, Reading
 from .tilt import MAYBE_TILTED, tilt
 
 # The locator's scores. A faint candidate is examined only if it has the size of the dice found.

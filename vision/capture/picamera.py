@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterable, Iterator
 
-from .errors import SourceError
+from ..errors import SourceError
 
 PROGRAMS = ("rpicam-vid", "libcamera-vid")  # the second is its name on older systems
 FPS = 15

@@ -1,0 +1,1 @@
+"""Webcams, ribbon cameras, streams, snapshots and files, as timed frames."""
