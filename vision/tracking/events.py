@@ -23,6 +23,7 @@ class Throw:
     doubt: str | None
     void: bool  # a die is clearly tilted
     picture: Picture = field(repr=False, compare=False)  # of the dice alone
+    counts: bool = True  # if not, it may have been no throw: ask before entering it
 
     @property
     def sure(self) -> bool:

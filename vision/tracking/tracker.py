@@ -53,6 +53,11 @@ class Tracker:
 
     def __init__(self, reader: Reader, dice: int = 2, area: Box = WHOLE_PICTURE) -> None:
         self._reader, self._count, self.area = reader, dice, area
+        self.cup = False  # whether this table is known to throw with a cup
+        self.reset()
+
+    def interrupt(self) -> None:
+        """Says that frames were lost, or that the next ones may come from another camera."""
         self.reset()
 
     def reset(self) -> None:
