@@ -3,7 +3,8 @@
 import { prefers } from "./device.js";
 import { isMexico, score } from "./dice.js";
 import { $ } from "./dom.js";
-import { freshOutcome, lossText } from "./story.js";
+import { freshOutcome } from "./game.js";
+import { lossText } from "./outcomes.js";
 import { language, t } from "./texts.js";
 
 const TUNES = { counted: [880], unsure: [392, 311], stood: [587, 784] }; // in hertz

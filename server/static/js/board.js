@@ -2,7 +2,8 @@
 
 import { hearts, isMexico, rollView, score } from "./dice.js";
 import { classes, h, paint } from "./dom.js";
-import { freshOutcome, outcomeText, rollsById, shownRound } from "./story.js";
+import { freshOutcome, rollsById, shownRound } from "./game.js";
+import { outcomeText } from "./outcomes.js";
 import { percent, t } from "./texts.js";
 
 const CROWDED_FROM = 6;

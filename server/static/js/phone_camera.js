@@ -4,8 +4,8 @@ import { here, Refused, request, sendPhoto, sleep } from "./api.js";
 import { randomId } from "./device.js";
 import { ask, toast } from "./dialogs.js";
 import { $ } from "./dom.js";
-import { keepAwake } from "./wake_lock.js";
 import { t } from "./texts.js";
+import { keepAwake } from "./wake_lock.js";
 
 const FRAME_MS = 125;
 const PHOTO_PX = 1600;

@@ -4,8 +4,8 @@ import { act } from "./api.js";
 import { ask, open } from "./dialogs.js";
 import { dice, die } from "./dice.js";
 import { $, $$, fill, h } from "./dom.js";
+import { handOver, placeOf } from "./game.js";
 import { keepsake } from "./pictures.js";
-import { handOver, placeOf } from "./story.js";
 import { t } from "./texts.js";
 
 const close = () => $("#picker").close();

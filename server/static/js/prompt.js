@@ -4,9 +4,9 @@ import { act, hasKey } from "./api.js";
 import { advice, isCounting, isTroubled } from "./camera_status.js";
 import { dice, score } from "./dice.js";
 import { h, paint } from "./dom.js";
+import { handOver } from "./game.js";
 import { reviseRoll } from "./picker.js";
 import { keepsake } from "./pictures.js";
-import { handOver } from "./story.js";
 import { t } from "./texts.js";
 
 const DOUBTS = ["disagree", "unmoved", "extra_die", "in_hand", "covered", "cut", "tilted", "asked"];

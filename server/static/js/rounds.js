@@ -2,8 +2,9 @@
 
 import { rollView } from "./dice.js";
 import { h } from "./dom.js";
+import { rollsById } from "./game.js";
+import { outcomeText } from "./outcomes.js";
 import { keepsake } from "./pictures.js";
-import { outcomeText, rollsById } from "./story.js";
 import { t } from "./texts.js";
 
 const ROUNDS_WITH_PICTURES = 3; // older ones show theirs when tapped

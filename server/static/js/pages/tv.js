@@ -5,10 +5,10 @@ import { advice, drawStatus, isCounting, isSeeing, isTroubled } from "../camera_
 import { dice, isMexico, score } from "../dice.js";
 import { $, fill, h } from "../dom.js";
 import { follow } from "../live.js";
+import { lossText } from "../outcomes.js";
 import { keepFresh, load } from "../pictures.js";
 import { enter } from "../shell.js";
 import { onSpaceBar } from "../space_bar.js";
-import { lossText } from "../story.js";
 import { t } from "../texts.js";
 import { keepAwake } from "../wake_lock.js";
 

@@ -1,7 +1,7 @@
-// Reads a game's state: what just happened, in words.
+// Looks things up in a game's state.
 
 import { score } from "./dice.js";
-import { listed, t } from "./texts.js";
+import { t } from "./texts.js";
 
 export const rollsById = (game) => new Map(game.rolls.map((roll) => [roll.id, roll]));
 
@@ -13,17 +13,6 @@ export function freshOutcome(game) {
 
 // The round whose scores the seats show: the one just lost stays up until the next throw.
 export const shownRound = (game) => game.rounds.findLast((round) => round.turns.length) ?? game.rounds[0];
-
-export function lossText(outcome) {
-  if (!outcome.losers.length) return t("round.nobody");
-  const key = outcome.losers.length > 1 ? "round.lose" : "round.loses";
-  return t(key, { name: listed(outcome.losers), count: outcome.lives_lost });
-}
-
-export function outcomeText(outcome) {
-  const why = outcome.losers.length && t(`round.${outcome.reason}`, { score: score(outcome.dice) });
-  return [lossText(outcome), why].filter(Boolean).join(" ");
-}
 
 // The turn that a roll is in, the roll before it, and the turn before that one.
 export function placeOf(game, roll) {
