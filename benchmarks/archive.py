@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from mexico import Game, Roll, Thrown
-from server.storage import games
+from server.records import history
 from server.storage.database import Database
 from server.storage.folder import DataFolder
 
@@ -18,9 +18,9 @@ def fill(path: Path, count: int) -> None:
     with folder.claimed(), closing(Database(folder.database)) as database, database.writing() as db:
         for number in range(count):
             game = Game(chance.sample(REGULARS, 4))
-            stored = games.create(db, "main", game, 1.8e9 + number, 1 + number // GAMES_A_NIGHT)
+            stored = history.create(db, "main", game, 1.8e9 + number, 1 + number // GAMES_A_NIGHT)
             id = 100 * number
             while not game.winner:
                 id += 1
                 game.apply(Thrown(Roll(chance.randint(1, 6), chance.randint(1, 6))), id)
-                games.append(db, stored, id)
+                history.append(db, stored, id)

@@ -8,9 +8,9 @@ import mexico
 import vision
 from benchmarks.serving import KEY
 from mexico.rules import CHOICES
-from server.actions import ACTIONS, TABLE_ACTIONS
 from server.cli import mexico as command_line
-from server.settings import Settings
+from server.tables.actions import ACTIONS, TABLE_ACTIONS
+from server.tables.settings import Settings
 from tests.server.box import Box
 from tests.support import ROOT
 

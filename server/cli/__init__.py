@@ -9,7 +9,7 @@ import click
 from mexico import IllegalAction
 
 from ..errors import Refusal, SetupError
-from . import care, looking, odds, serve
+from . import backup, cameras, doctor, link, odds, read, serve, watch
 
 
 @click.group()
@@ -20,14 +20,14 @@ def mexico() -> None:
 
 for command in (
     serve.serve,
-    looking.read,
-    looking.watch,
-    looking.cameras,
+    read.read,
+    watch.watch,
+    cameras.cameras,
     odds.odds,
-    care.link,
-    care.doctor,
-    care.backup,
-    care.restore,
+    link.link,
+    doctor.doctor,
+    backup.backup,
+    backup.restore,
 ):
     mexico.add_command(command)
 

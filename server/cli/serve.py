@@ -13,15 +13,14 @@ import click
 from mexico.names import clean_names
 
 from .. import limits
-from ..fields import Fields
-from ..network import Address
 from ..storage.folder import DataFolder
+from ..system.network import Address
+from ..tables.fields import Fields
 from . import options
-from .links import show_link
+from .options import A_PORT, HTTPS_PORT, PORT
+from .output import show_link
 
-PORT, HTTPS_PORT = 8000, 8443
 DEMO_GAME = {"players": ["Ana", "Rui"], "rules": {"lives": 2}}
-A_PORT = click.IntRange(0, 65535)
 
 
 @click.command()
@@ -47,7 +46,7 @@ def serve(
 ) -> None:
     """Serve the scorecard."""
     game = None if players is None else {"players": list(clean_names(players.split(",")))}
-    from .. import running
+    from ..web import service
 
     def announce(address: Address, host_key: str) -> None:
         if no_link:
@@ -67,8 +66,8 @@ def serve(
         stack.enter_context(folder.claimed())
         _start_log(folder)
         address = Address(host, port, HTTPS_PORT if https_port is None else https_port)
-        settings = running.Options(folder, address, https_port is None, key, camera, start)
-        running.run(settings, announce)
+        settings = service.Options(folder, address, https_port is None, key, camera, start)
+        service.run(settings, announce)
 
 
 def _start_log(folder: DataFolder) -> None:

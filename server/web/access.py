@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from .. import limits
 from ..errors import Refusal
-from ..keys import same_key
-from ..venue import Venue
+from ..system.keys import same_key
+from ..tables.venue import Venue
 from .rates import Rate
 
 View = TypeVar("View", bound=Callable[..., Any])

@@ -12,9 +12,9 @@ from vision import PictureError
 
 from .. import limits
 from ..errors import Refusal
-from ..network import Address
 from ..storage.folder import DataFolder
-from ..venue import Venue
+from ..system.network import Address
+from ..tables.venue import Venue
 from . import camera_routes, host_routes, pages, play_routes, record_routes
 from .access import Gate, Role, bearer
 from .context import Site

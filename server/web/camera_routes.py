@@ -8,9 +8,9 @@ from vision import decode_picture
 
 from .. import limits
 from ..errors import Refusal, malformed
-from ..fields import Fields
-from ..storage import tables
-from ..view import Json
+from ..records.game_json import Json
+from ..storage import pictures
+from ..tables.fields import Fields
 from .access import Role, needs
 from .context import venue
 
@@ -20,11 +20,11 @@ routes = Blueprint("camera", __name__, url_prefix="/api/tables/<table>")
 @routes.post("/frames")
 @needs(Role.PLAYER)
 def take_frame(table: str) -> Json:
-    eye, time = venue().eye(table), request.args.get("time", type=float)
+    camera, time = venue().camera(table), request.args.get("time", type=float)
     if "time" in request.args and (time is None or not math.isfinite(time)):
         raise malformed("time must be a number of seconds")
     picture = decode_picture(request.get_data(), limits.FRAME_PIXELS)
-    eye.offer(_sender(), picture, time, request.args.get("take_over") == "1")
+    camera.offer(_sender(), picture, time, request.args.get("take_over") == "1")
     state = venue().table(table).state
     return {"version": state["version"], "camera": state["camera"]}
 
@@ -32,28 +32,30 @@ def take_frame(table: str) -> Json:
 @routes.delete("/frames")
 @needs(Role.PLAYER)
 def stop_sending(table: str) -> Json:
-    venue().eye(table).release(_sender())
+    venue().camera(table).release(_sender())
     return venue().table(table).state
 
 
 @routes.post("/photo")
 @needs(Role.PLAYER)
 def take_photo(table: str) -> Json:
-    throw = venue().eye(table).read_photo(decode_picture(request.get_data(), limits.PHOTO_PIXELS))
+    throw = (
+        venue().camera(table).read_photo(decode_picture(request.get_data(), limits.PHOTO_PIXELS))
+    )
     return venue().table(table).take_photo(throw, Fields({"request": request.args.get("request")}))
 
 
 @routes.get("/camera.jpg")
 @needs(Role.PLAYER)
 def preview(table: str) -> Response:
-    return _jpeg(venue().eye(table).preview())
+    return _jpeg(venue().camera(table).preview())
 
 
 @routes.get("/rolls/<int(max=9007199254740992):roll>.jpg")
 @needs(Role.PLAYER)
 def roll_picture(table: str, roll: int) -> Response:
     with venue().database.reading() as db:
-        return _jpeg(tables.picture(db, table, roll))
+        return _jpeg(pictures.load(db, table, roll))
 
 
 def _sender() -> str:

@@ -1,7 +1,5 @@
 """Open connections, and which to drop when there are too many."""
 
-import errno
-import socket
 import sys
 from collections import Counter
 from contextlib import suppress
@@ -9,23 +7,10 @@ from typing import Any
 
 from tornado.httpserver import HTTPServer
 from tornado.iostream import IOStream
-from tornado.netutil import bind_sockets
 
 from .. import limits
-from ..errors import SetupError
-from ..storage.folder import cause
 
-BACKLOG = 512
 SPARE_FILES = 124
-
-
-def listen(host: str, port: int, option: str) -> list[socket.socket]:
-    try:
-        return bind_sockets(port, host, backlog=BACKLOG)
-    except (OSError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise SetupError(f"port {port} is in use: choose another with {option}") from error
-        raise SetupError(f"cannot listen on {host} port {port}: {cause(error)}") from error
 
 
 class Crowd:

@@ -6,10 +6,10 @@ from flask import current_app, request
 
 from .. import limits
 from ..errors import Refusal
-from ..fields import Fields
-from ..network import Address
 from ..storage.folder import DataFolder
-from ..venue import Venue
+from ..system.network import Address
+from ..tables.fields import Fields
+from ..tables.venue import Venue
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from vision.capture.cameras import list_cameras
 from vision.capture.sources import public_name
 
 from ..errors import Refusal
-from ..storage import people
-from ..view import Json
+from ..records import players
+from ..records.game_json import Json
 from .access import Role, needs
 from .context import body, site, venue
 
@@ -20,8 +20,8 @@ routes = Blueprint("host", __name__, url_prefix="/api")
 @needs(Role.HOST)
 def overview() -> Json:
     with venue().database.reading() as db:
-        players = people.everyone(db)
-    return {"tables": [_table(name) for name in venue().tables], "players": players}
+        names = players.everyone(db)
+    return {"tables": [_table(name) for name in venue().tables], "players": names}
 
 
 @routes.get("/host/cameras")
@@ -73,7 +73,7 @@ def choose_camera(table: str) -> Json:
 @needs(Role.HOST)
 def rename_player() -> Json:
     old, new = body().required("name", str), body().required("to", str)
-    venue().rewrite_names(lambda db: people.rename(db, old, new))
+    venue().rewrite_names(lambda db: players.rename(db, old, new))
     return {}
 
 
@@ -81,16 +81,16 @@ def rename_player() -> Json:
 @needs(Role.HOST)
 def delete_player() -> Json:
     name = body().required("name", str)
-    venue().rewrite_names(lambda db: people.delete(db, name))
+    venue().rewrite_names(lambda db: players.delete(db, name))
     return {}
 
 
 def _table(name: str) -> Json:
-    eye, screen_key = venue().eye(name), venue().host_key.for_screen(name)
+    camera, screen_key = venue().camera(name), venue().host_key.for_screen(name)
     return {
         "name": name,
         "state": venue().table(name).state,
-        "camera": public_name(eye.source),
-        "camera_problem": eye.problem,
+        "camera": public_name(camera.source),
+        "camera_problem": camera.problem,
         "tv": site().address.link(f"/t/{name}/tv", screen_key),
     }

@@ -4,9 +4,9 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, render_template, request
 
-from .. import languages
 from ..errors import Refusal
-from ..venue import MAIN
+from ..tables.venue import MAIN
+from . import languages
 from .access import Role, needs
 from .context import site, venue
 

@@ -8,15 +8,15 @@ import segno
 from flask import Blueprint, Response, g, request
 
 from ..errors import Refusal, malformed
-from ..fields import is_number
-from ..network import is_loopback
-from ..settings import HOSTS_OWN
-from ..storage import games, people
-from ..view import Json
+from ..records import history, players
+from ..records.game_json import Json
+from ..system.network import is_loopback
+from ..tables.fields import is_number
+from ..tables.settings import HOSTS_OWN
 from .access import Role, needs
 from .context import body, site, venue
+from .streams import SUBSCRIPTION
 
-STREAM_HEADER = "X-Stream-Table"  # tells the front to keep this answer open
 EARLIEST_DATE, LATEST_DATE = 1.7e9, 4e9  # 2023 and 2096
 
 routes = Blueprint("play", __name__, url_prefix="/api/tables/<table>")
@@ -31,8 +31,8 @@ def state(table: str) -> Json:
 @routes.get("/events")
 @needs(Role.ANYONE)
 def events(table: str) -> Response:
-    name = venue().table(table).name.encode().hex()
-    return Response(mimetype="text/event-stream", headers={STREAM_HEADER: name})
+    request.environ[SUBSCRIPTION] = venue().table(table).name
+    return Response(mimetype="text/event-stream")
 
 
 @routes.post("/game")
@@ -63,7 +63,7 @@ def configure(table: str) -> Json:
 def lobby(table: str) -> dict[str, Any]:
     """What a page with a key may know besides the state."""
     with venue().database.reading() as db:
-        regulars, last = people.regulars(db, table), games.summaries(db, table, 1)
+        regulars, last = players.regulars(db, table), history.summaries(db, table, 1)
     return {
         "host": g.role is Role.HOST,
         "key": venue().table(table).record.key,

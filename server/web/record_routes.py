@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response, request
 
-from .. import export, fairness
 from ..errors import Refusal, malformed
-from ..fields import LARGEST_ID
-from ..storage import games, ranking
-from ..view import Json, game_record
+from ..records import exports, fairness, history, ranking
+from ..records.game_json import Json, game_record
+from ..storage import games
+from ..tables.fields import LARGEST_ID
 from .access import Role, needs
 from .context import venue
 
@@ -31,7 +31,7 @@ def standings() -> Json:
 @needs(Role.ANYONE)
 def faces(table: str) -> Json:
     with venue().database.reading() as db:
-        latest = games.summaries(db, venue().table(table).name, GAMES_FOR_FACES)
+        latest = history.summaries(db, venue().table(table).name, GAMES_FOR_FACES)
     counts = [sum(game["faces"][face] for game in latest) for face in range(6)]
     return {"faces": counts, "verdict": fairness.verdict(counts)}
 
@@ -41,7 +41,7 @@ def faces(table: str) -> Json:
 def past_games(table: str) -> Json:
     before = min(max(request.args.get("before", LARGEST_ID, int), 0), LARGEST_ID)
     with venue().database.reading() as db:
-        found = games.summaries(db, venue().table(table).name, GAMES_IN_A_PAGE + 1, before)
+        found = history.summaries(db, venue().table(table).name, GAMES_IN_A_PAGE + 1, before)
     return {"games": found[:GAMES_IN_A_PAGE], "more": len(found) > GAMES_IN_A_PAGE}
 
 
@@ -58,10 +58,10 @@ def past_game(table: str, game: int) -> Json:
 @routes.get("/export.json")
 @needs(Role.HOST)
 def export_json() -> Response:
-    return Response(export.as_json(venue().database), mimetype="application/json")
+    return Response(exports.as_json(venue().database), mimetype="application/json")
 
 
 @routes.get("/export.csv")
 @needs(Role.HOST)
 def export_csv() -> Response:
-    return Response(export.as_csv(venue().database), mimetype="text/csv")
+    return Response(exports.as_csv(venue().database), mimetype="text/csv")

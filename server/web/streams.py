@@ -8,9 +8,10 @@ from contextlib import contextmanager
 
 from .. import limits
 from ..errors import Refusal
-from ..venue import Venue
-from ..view import Json
+from ..records.game_json import Json
+from ..tables.venue import Venue
 
+SUBSCRIPTION = "mexico.subscription"  # set in the WSGI environment, it keeps the answer open
 HEARTBEAT_S = 10
 HEARTBEAT = b": still here\n\n"
 

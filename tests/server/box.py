@@ -5,12 +5,12 @@ import re
 import cv2
 
 from benchmarks.serving import MAIN
-from server.clock import Clock
-from server.keys import HostKey
-from server.network import Address
 from server.storage.database import Database
 from server.storage.folder import DataFolder
-from server.venue import Venue
+from server.system.clock import Clock
+from server.system.keys import HostKey
+from server.system.network import Address
+from server.tables.venue import Venue
 from server.web.access import Gate, Role
 from server.web.app import create_app
 from vision import Reader

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from benchmarks.serving import KEY, MAIN
-from server import limits, network
+from server import limits
+from server.system import network
 from server.web import access
 from tests.server.box import HOUR
 

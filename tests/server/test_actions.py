@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from benchmarks.serving import MAIN
 from server import limits
-from server.actions import ACTIONS, TABLE_ACTIONS
+from server.tables.actions import ACTIONS, TABLE_ACTIONS
 from tests.server.box import Box
 from tests.support import scores, seeded
 

@@ -9,7 +9,7 @@ from benchmarks.serving import MAIN, Server
 from models.training.footage import Film, Look
 from models.training.footage.demo import game_film
 from server import limits
-from server.table import IDLE_S
+from server.limits import IDLE_S
 from tests.support import IMAGES, eventually, scores
 
 JPEG = (IMAGES / "mexico.jpg").read_bytes()

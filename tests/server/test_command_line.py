@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.serving import HOST, MAIN, Server, free_port
 from models.training.footage import Film
-from server.keys import HostKey
 from server.storage.folder import DataFolder
+from server.system.keys import HostKey
 from tests.support import DEMO, IMAGES, eventually, lines, mexico, only_error, scores
 
 

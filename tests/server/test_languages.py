@@ -4,7 +4,7 @@ import pytest
 from babel import Locale
 
 from mexico.events import KINDS
-from server.languages import LANGUAGES, catalogue
+from server.web.languages import LANGUAGES, catalogue
 from tests.support import ROOT
 
 ENGLISH = catalogue("en")

@@ -2,7 +2,7 @@ import csv
 import io
 
 from benchmarks.serving import MAIN
-from server.fairness import verdict
+from server.records.fairness import verdict
 from tests.server.box import HOUR
 
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from mexico import Roll
 
-from . import limits
-from .errors import malformed
+from .. import limits
+from ..errors import malformed
 
 T = TypeVar("T")
 LARGEST_ID = 2**53

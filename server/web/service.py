@@ -13,19 +13,18 @@ import cv2
 
 from vision import Reader
 
-from . import watchdog
-from .certificate import tls_context
-from .errors import SetupError
-from .fields import Fields
-from .keys import HostKey
-from .network import Address
-from .storage.database import Database
-from .storage.folder import DataFolder
-from .venue import MAIN, Venue
-from .web.access import Gate
-from .web.app import create_app
-from .web.connections import listen
-from .web.front import Front
+from ..errors import SetupError
+from ..storage.database import Database
+from ..storage.folder import DataFolder
+from ..system import watchdog
+from ..system.certificate import tls_context
+from ..system.keys import HostKey
+from ..system.network import Address, listen
+from ..tables.fields import Fields
+from ..tables.venue import MAIN, Venue
+from .access import Gate
+from .app import create_app
+from .gateway import Gateway
 
 TIDY_EVERY_S = 1
 
@@ -64,10 +63,10 @@ async def _serve(options: Options, on_ready: Callable[[Address, str], None]) -> 
         if options.game and not venue.table(MAIN).is_playing:
             venue.table(MAIN).start_game(options.game)
         gate = Gate(venue)
-        front = Front(create_app(venue, gate, address, folder), venue, gate)
-        front.accept(plain)
+        gateway = Gateway(create_app(venue, gate, address, folder), venue, gate)
+        gateway.accept(plain)
         if secure:
-            front.accept(secure, tls_context(folder))
+            gateway.accept(secure, tls_context(folder))
         with suppress(OSError):
             folder.address.write_text(json.dumps(asdict(address)))
         stop = _stop_on_signals()
@@ -76,9 +75,9 @@ async def _serve(options: Options, on_ready: Callable[[Address, str], None]) -> 
         threading.Thread(target=database.check, daemon=True).start()
         watchdog.notify("READY=1")
         try:
-            await _keep_house(venue, front, stop)
+            await _keep_house(venue, gateway, stop)
         finally:
-            await front.close()
+            await gateway.close()
             venue.close()
 
 
@@ -89,12 +88,12 @@ def _stop_on_signals() -> asyncio.Event:
     return stop
 
 
-async def _keep_house(venue: Venue, front: Front, stop: asyncio.Event) -> None:
+async def _keep_house(venue: Venue, gateway: Gateway, stop: asyncio.Event) -> None:
     while not stop.is_set():
         if venue.database.damaged:
             raise SetupError(f"{venue.database.path} is damaged: start again to set it aside")
         # This passes through the loop, the players' threads and every lock: a hang stops the beat.
-        await front.as_a_player(venue.tidy)
+        await gateway.as_a_player(venue.tidy)
         watchdog.notify("WATCHDOG=1")
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), TIDY_EVERY_S)

@@ -1,4 +1,4 @@
-"""Links in the terminal."""
+"""Links and dice in the terminal."""
 
 import sys
 from contextlib import suppress
@@ -13,3 +13,9 @@ def show_link(heading: str, link: str, always_draw: bool = False) -> None:
     if always_draw or sys.stdout.isatty():
         with suppress(UnicodeError):
             segno.make(link, error="l", micro=False).terminal(compact=True, border=2)
+
+
+def dice_text(values: list[int], roll: int | None, doubt: str | None) -> str:
+    faces = f"dice {' '.join(map(str, values))}" if values else "no dice"
+    text = {None: faces, 21: "21, Mexico!"}.get(roll, str(roll))
+    return f"{text} (unsure: {doubt.replace('_', ' ')})" if doubt else text

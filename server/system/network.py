@@ -1,5 +1,6 @@
 """The addresses at which guests can reach this box."""
 
+import errno
 import ipaddress
 import socket
 from dataclasses import dataclass
@@ -7,6 +8,10 @@ from urllib.parse import quote
 
 import ifaddr
 
+from ..errors import SetupError
+from ..storage.folder import cause
+
+BACKLOG = 512
 EVERYWHERE = ("0.0.0.0", "::", "")
 VIRTUAL = ("docker", "br-", "veth", "virbr", "tun", "tap", "tailscale", "wg", "utun", "vmnet")
 
@@ -22,6 +27,18 @@ def own_addresses() -> list[str]:
                     (ip.is_link_local, name.startswith(VIRTUAL), name[:1] != "w", entry.ip)
                 )
     return [entry[-1] for entry in sorted(found)]
+
+
+def listen(host: str, port: int, option: str) -> list[socket.socket]:
+    """`option` is the flag to name if the port is taken."""
+    from tornado.netutil import bind_sockets  # slow to import, and most commands never listen
+
+    try:
+        return bind_sockets(port, host, backlog=BACKLOG)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise SetupError(f"port {port} is in use: choose another with {option}") from error
+        raise SetupError(f"cannot listen on {host} port {port}: {cause(error)}") from error
 
 
 def local_name() -> str:

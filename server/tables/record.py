@@ -1,12 +1,11 @@
-"""Stored tables, with their answered requests and their pictures of dice."""
+"""What is stored of a table."""
 
 import json
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from .. import limits
-from ..clock import Moment
-from ..settings import Settings
+from ..system.clock import Moment
+from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -51,26 +50,3 @@ def delete(db: Connection, name: str) -> None:
     db.execute("DELETE FROM tables WHERE name = ?", (name,))
     db.execute("DELETE FROM requests WHERE table_name = ?", (name,))
     db.execute("DELETE FROM pictures WHERE table_name = ?", (name,))
-
-
-def was_answered(db: Connection, table: str, request: str) -> bool:
-    query = "SELECT 1 FROM requests WHERE table_name = ? AND request = ?"
-    return db.execute(query, (table, request)).fetchone() is not None
-
-
-def note_answered(db: Connection, table: str, request: str) -> None:
-    number = db.execute("INSERT INTO requests VALUES (NULL, ?, ?)", (table, request)).lastrowid
-    db.execute("DELETE FROM requests WHERE number <= ? - ?", (number, limits.REQUEST_IDS_KEPT))
-
-
-def keep_picture(db: Connection, table: str, roll: int, jpeg: bytes) -> None:
-    number = db.execute(
-        "REPLACE INTO pictures VALUES (NULL, ?, ?, ?)", (table, roll, jpeg)
-    ).lastrowid
-    db.execute("DELETE FROM pictures WHERE number <= ? - ?", (number, limits.PICTURES_KEPT))
-
-
-def picture(db: Connection, table: str, roll: int) -> bytes | None:
-    query = "SELECT jpeg FROM pictures WHERE table_name = ? AND roll = ?"
-    row = db.execute(query, (table, roll)).fetchone()
-    return row["jpeg"] if row else None

@@ -8,15 +8,16 @@ from sqlite3 import Connection
 
 from vision import Reader
 
-from . import limits
-from .clock import NIGHTS_REST_S, Clock, Moment
-from .errors import Refusal, malformed
-from .eye import Eye
-from .keys import HostKey, new_key
+from .. import limits
+from ..errors import Refusal, malformed
+from ..storage import games
+from ..storage.database import Database
+from ..system.clock import NIGHTS_REST_S, Clock, Moment
+from ..system.keys import HostKey, new_key
+from . import record as records
+from .camera import Camera
+from .record import TableRecord
 from .settings import Settings
-from .storage import games, tables
-from .storage.database import Database
-from .storage.tables import TableRecord
 from .table import Table
 
 MAIN = "main"
@@ -29,11 +30,11 @@ class Venue:
         self.database, self.host_key, self.clock = database, host_key, clock or Clock()
         self.on_change: Callable[[str], None] = lambda name: None
         self.tables: dict[str, Table] = {}  # replaced whole, so that any thread may walk it
-        self._eyes: dict[str, Eye] = {}
+        self._cameras: dict[str, Camera] = {}
         self._reader, self._lock = reader, threading.RLock()
         with database.reading() as db:
-            records = tables.load_all(db)
-        for record in records:
+            stored = records.load_all(db)
+        for record in stored:
             self._open(record)
         self.add_table(MAIN)
         self.tidy()
@@ -43,8 +44,8 @@ class Venue:
             return table
         raise Refusal("no_table", table=name[: limits.TABLE_NAME])
 
-    def eye(self, name: str) -> Eye:
-        return self._eyes[self.table(name).name]
+    def camera(self, name: str) -> Camera:
+        return self._cameras[self.table(name).name]
 
     def add_table(self, name: str) -> bool:
         """False if it was there already."""
@@ -63,7 +64,7 @@ class Venue:
                 record = TableRecord(
                     name, new_key(), Settings(), version, None, 0, never, self.clock.now()
                 )
-                tables.save(db, record)
+                records.save(db, record)
             self._open(record)
             return True
 
@@ -71,12 +72,12 @@ class Venue:
         if name == MAIN:
             raise Refusal("main_table")
         with self._lock:
-            eye = self.eye(name)
-            eye.watch("none")
+            camera = self.camera(name)
+            camera.watch("none")
             with self.database.writing() as db:
-                tables.delete(db, name)
+                records.delete(db, name)
             self.tables = {key: table for key, table in self.tables.items() if key != name}
-            del self._eyes[name]
+            del self._cameras[name]
         self.on_change(name)
 
     def start_cameras(self, for_main: str | None) -> None:
@@ -84,17 +85,17 @@ class Venue:
         chosen = {name: table.record.settings.camera for name, table in self.tables.items()}
         chosen[MAIN] = for_main or chosen[MAIN] or ("none" if any(chosen.values()) else "auto")
         for name, source in chosen.items():
-            self.eye(name).watch(source or "none")
+            self.camera(name).watch(source or "none")
 
     def choose_camera(self, name: str, source: str) -> None:
         """A camera serves one table, so any other table lets go of it."""
         with self._lock:
             for other in self.tables.values():
-                if source != "none" and self.eye(other.name).source in (source, "auto"):
+                if source != "none" and self.camera(other.name).source in (source, "auto"):
                     other.configure({"camera": "none"})
-                    self.eye(other.name).watch("none")
+                    self.camera(other.name).watch("none")
             self.table(name).configure({"camera": source})
-            self.eye(name).watch(source)
+            self.camera(name).watch(source)
 
     def tonight(self) -> int:
         """A night lasts until every table has had a long rest, so it runs past midnight."""
@@ -110,7 +111,7 @@ class Venue:
             with self.database.writing() as db:
                 change(db)
                 for table in self.tables.values():
-                    tables.save(db, replace(table.record, version=table.record.version + 1))
+                    records.save(db, replace(table.record, version=table.record.version + 1))
             for table in self.tables.values():
                 table.reload()
 
@@ -120,15 +121,15 @@ class Venue:
             self.database.try_again()
         with self._lock:
             for name, table in self.tables.items():
-                self._eyes[name].tidy()
+                self._cameras[name].tidy()
                 table.tidy()
 
     def close(self) -> None:
-        for eye in self._eyes.values():
-            eye.watch("none")
+        for camera in self._cameras.values():
+            camera.watch("none")
 
     def _open(self, record: TableRecord) -> None:
         table = Table(record, self.database, self.clock, self.tonight)
         table.on_change = lambda name: self.on_change(name)
-        self._eyes[record.name] = Eye(table, self._reader, self.clock)
+        self._cameras[record.name] = Camera(table, self._reader, self.clock)
         self.tables = {**self.tables, record.name: table}

@@ -13,23 +13,24 @@ import ssl
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from flask import Flask
+from tornado.http1connection import HTTP1Connection
 from tornado.iostream import StreamClosedError
 from tornado.web import Application, RequestHandler, stream_request_body
-from tornado.wsgi import WSGIContainer
-from werkzeug.test import run_wsgi_app
 
 from .. import limits
 from ..errors import Refusal
-from ..venue import Venue
+from ..tables.venue import Venue
 from .access import Caller, Gate, bearer
 from .app import HEADERS
 from .connections import Crowd, CrowdedServer
-from .play_routes import STREAM_HEADER
-from .streams import Listener, Streams
+from .streams import SUBSCRIPTION, Listener, Streams
+from .wsgi import Answer, environment
 
 THREADS = {"players": 4, "pictures": 4, "strangers": 4}
 UPLOADS = ("/frames", "/photo")
@@ -37,9 +38,9 @@ HEAVY = (*UPLOADS, ".jpg", "/export.csv", "/export.json")
 DRAINED_BYTES = 64_000_000  # a refused body is read and dropped, so that its sender sees why
 
 
-class Front:
+class Gateway:
     def __init__(self, app: Flask, venue: Venue, gate: Gate) -> None:
-        self.app, self.gate, self.wsgi = app, gate, WSGIContainer(app)
+        self.app, self.gate = app, gate
         self.streams, self.crowd = Streams(venue), Crowd()
         self.pools = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
         self.uploading = Counter[Caller]()  # bytes
@@ -48,7 +49,7 @@ class Front:
         logging.getLogger("tornado.general").setLevel(logging.CRITICAL)
 
     def accept(self, sockets: list[socket.socket], tls: ssl.SSLContext | None = None) -> None:
-        routes = Application([(r".*", Exchange, {"front": self})], log_function=lambda _: None)
+        routes = Application([(r".*", Exchange, {"gateway": self})], log_function=lambda _: None)
         server = CrowdedServer(
             routes,
             ssl_options=tls,
@@ -78,18 +79,24 @@ class Front:
 class Exchange(RequestHandler):
     """One request, from its headers to the end of its answer."""
 
-    def initialize(self, front: Front) -> None:
-        self._front, self._body = front, bytearray()
+    def initialize(self, gateway: Gateway) -> None:
+        self._gateway, self._body = gateway, bytearray()
         self._caller, self._counted = Caller(), 0
         self._refusal: Refusal | None = None
         self._listener: Listener | None = None
+        self._has_answered = False
+
+    @property
+    def _connection(self) -> HTTP1Connection:
+        assert isinstance(self.request.connection, HTTP1Connection)
+        return self.request.connection
 
     def set_default_headers(self) -> None:
         self.clear_header("Server")
 
     def prepare(self) -> None:
         headers, is_upload = self.request.headers, self.request.path.endswith(UPLOADS)
-        self._caller = self._front.gate.recognise(bearer(headers.get("Authorization", "")))
+        self._caller = self._gateway.gate.recognise(bearer(headers.get("Authorization", "")))
         self._room = limits.PICTURE_BYTES if is_upload else limits.JSON_BYTES
         declared = headers.get("Content-Length", "")
         if declared.isascii() and declared.isdigit() and int(declared[:18]) > self._room:
@@ -99,19 +106,21 @@ class Exchange(RequestHandler):
     def data_received(self, chunk: bytes) -> None:
         if self._refusal or not self._caller.role:  # nothing that needs no key takes a body
             return
-        uploading = self._front.uploading[self._caller]
+        uploading = self._gateway.uploading[self._caller]
         if len(self._body) + len(chunk) > self._room:
             self._refusal = Refusal("too_large", most=self._room)
         elif self._room > limits.JSON_BYTES and uploading > limits.UPLOADING_BYTES:
             self._refusal = Refusal("too_fast")
         else:
             self._body += chunk
-            self._front.uploading[self._caller] += len(chunk)
+            self._gateway.uploading[self._caller] += len(chunk)
             self._counted += len(chunk)
 
     async def _answer(self, *_: str) -> None:
-        stream = self.request.connection.stream  # type: ignore[union-attr]
-        self._front.crowd.busy.add(stream)
+        if self._has_answered:
+            return
+        stream = self._connection.stream
+        self._gateway.crowd.busy.add(stream)
         try:
             if self._refusal:
                 raise self._refusal
@@ -119,44 +128,53 @@ class Exchange(RequestHandler):
         except Refusal as refusal:
             self._send_refusal(refusal)
         finally:
-            self._front.crowd.busy.discard(stream)
+            self._gateway.crowd.busy.discard(stream)
 
     get = head = post = put = patch = delete = options = _answer
 
     async def _relay(self) -> None:
-        request, front = self.request, self._front
-        request.body, self._body = bytes(self._body), bytearray()
-        request.host = "box"  # Flask reads the header; Tornado's bridge would fail on an odd one
-        request.headers.pop("Transfer-Encoding", None)
-        request.headers["Content-Length"] = str(len(request.body))
-        pool = "pictures" if request.path.endswith(HEAVY) else "players"
-        chunks, status, headers = await asyncio.get_running_loop().run_in_executor(
-            front.pools[pool if self._caller.role else "strangers"],
-            lambda environ: run_wsgi_app(front.app, environ, buffered=True),
-            front.wsgi.environ(request),
-        )
-        table = headers.pop(STREAM_HEADER, None)
-        self.set_status(int(status[:3]))
-        for name, value in headers.items():
-            self.set_header(name, value)
-        if table and request.method == "GET":
-            await self._stream(bytes.fromhex(table).decode())
-        elif content := b"".join(chunks):
-            self.write(content)
+        request, gateway = self.request, self._gateway
+        environ, self._body = environment(request, bytes(self._body)), bytearray()
+        kind = "pictures" if request.path.endswith(HEAVY) else "players"
+        pool = gateway.pools[kind if self._caller.role else "strangers"]
+        in_pool = partial(asyncio.get_running_loop().run_in_executor, pool)
+        with closing(await in_pool(Answer, gateway.app, environ)) as answer:
+            self.set_status(answer.status)
+            for name, value in answer.headers:
+                self.set_header(name, value)
+            if SUBSCRIPTION in environ and request.method == "GET":
+                await self._send_events(environ[SUBSCRIPTION])
+            elif answer.content is None:
+                await self._send_pieces(answer, pool)
+            elif answer.content:
+                self.write(answer.content)
 
-    async def _stream(self, table: str) -> None:
-        streams = self._front.streams
+    async def _send_pieces(self, answer: Answer, pool: ThreadPoolExecutor) -> None:
+        """The next piece is made only once the client has taken the last."""
+        try:
+            while piece := await asyncio.wrap_future(pool.submit(answer.next_piece)):
+                await self._send(piece)
+        except (StreamClosedError, TimeoutError):
+            self._connection.close()
+        except Exception:
+            self._connection.close()  # or half an export would pass for a whole one
+            raise
+
+    async def _send_events(self, table: str) -> None:
+        streams = self._gateway.streams
         self.clear_header("Content-Length")
         with streams.listener(table, self.request.remote_ip or "") as self._listener:
             with suppress(StreamClosedError, TimeoutError):
                 async for message in streams.messages(self._listener):
-                    self.write(message)
-                    await asyncio.wait_for(self.flush(), limits.BODY_S)
-            self.request.connection.close()  # type: ignore[union-attr]
+                    await self._send(message)
+            self._connection.close()
+
+    async def _send(self, piece: bytes) -> None:
+        self.write(piece)
+        await asyncio.wait_for(self.flush(), limits.BODY_S)
 
     def _send_refusal(self, refusal: Refusal, early: bool = False) -> None:
-        if self._headers_written:
-            return
+        self._has_answered = True
         for name, value in HEADERS.items():
             self.set_header(name, value)
         self.set_status(refusal.status)
@@ -168,13 +186,15 @@ class Exchange(RequestHandler):
             self.flush()
 
     def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish({"error": self._reason.lower(), "code": "http", "details": {}})
+        self.finish(
+            {"error": HTTPStatus(status_code).phrase.lower(), "code": "http", "details": {}}
+        )
 
     def compute_etag(self) -> None:
         return None
 
     def on_finish(self) -> None:
-        self._front.uploading[self._caller] -= self._counted
+        self._gateway.uploading[self._caller] -= self._counted
         self._counted = 0
 
     def on_connection_close(self) -> None:

@@ -12,8 +12,8 @@ from vision.pictures import encode_jpeg
 from vision.reader.tilt import CLEARLY_TILTED
 from vision.reading import Picture
 
-from .clock import Clock
-from .errors import Refusal
+from ..errors import Refusal
+from ..system.clock import Clock
 from .table import SeenThrow, Table
 
 LOST_AFTER_S = 3
@@ -25,7 +25,7 @@ OWN = "own"  # the sender that is the box's own camera; phones' ids all have a p
 log = logging.getLogger("mexico")
 
 
-class Eye:
+class Camera:
     def __init__(self, table: Table, reader: Reader, clock: Clock) -> None:
         self._table, self._reader, self._clock = table, reader, clock
         self._tracker = Tracker(reader)

@@ -7,7 +7,8 @@ from sqlite3 import Connection
 from mexico.names import clean_name, identity
 
 from ..errors import Refusal
-from . import games, ranking
+from ..storage import games
+from . import ranking
 
 GAMES_FOR_REGULARS = 40
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mexico import Event, Game, events
 
-from .errors import malformed
+from ..errors import malformed
 from .fields import Fields
 
 

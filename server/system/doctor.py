@@ -17,12 +17,11 @@ from vision import Reader, Throw, Tracker, VisionError, open_source
 from vision.capture.sources import public_name
 from vision.reader import quality
 
+from ..errors import SetupError
+from ..storage.database import is_sound
+from ..storage.folder import DataFolder, cause
 from . import certificate
-from .errors import SetupError
-from .network import EVERYWHERE, Address
-from .storage.database import is_sound
-from .storage.folder import DataFolder, cause
-from .web.connections import listen
+from .network import EVERYWHERE, Address, listen
 
 SLOWEST_READ_MS = 110  # the tracker looks this often
 LEAST_FREE_MB = 200

@@ -10,9 +10,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from .errors import SetupError
+from ..errors import SetupError
+from ..storage.folder import DataFolder, cause, write_private
 from .network import local_name, own_addresses
-from .storage.folder import DataFolder, cause, write_private
 
 BACKDATED, VALID_FOR = timedelta(days=30), timedelta(days=820)  # Apple allows 825 days
 RENEW_WITHIN = timedelta(days=14)

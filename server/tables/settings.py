@@ -5,8 +5,8 @@ from typing import Any
 
 from mexico import Rules
 
-from . import limits
-from .errors import malformed
+from .. import limits
+from ..errors import malformed
 from .fields import Fields, is_number
 
 HOSTS_OWN = {"area", "camera"}

@@ -23,7 +23,7 @@ LANGUAGES = {
 @cache
 def catalogue(language: str) -> dict[str, Any]:
     """Each text is a string, or an object with one string for each CLDR plural form."""
-    file = resources.files(__package__) / "locales" / f"{language}.json"
+    file = resources.files("server") / "locales" / f"{language}.json"
     return dict(json.loads(file.read_text(encoding="utf-8")))
 
 

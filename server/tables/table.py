@@ -10,18 +10,20 @@ from typing import Any
 
 from mexico import Event, Game, IllegalAction, Roll, Rules, events
 
-from . import actions, limits, view
-from .clock import NIGHTS_REST_S, Clock
-from .errors import Refusal, malformed
+from .. import limits
+from ..errors import Refusal, malformed
+from ..records import game_json, history
+from ..records.game_json import Json
+from ..storage import games, pictures, requests
+from ..storage.database import Database
+from ..storage.games import StoredGame
+from ..system.clock import NIGHTS_REST_S, Clock
+from ..system.keys import new_key
+from . import actions
+from . import record as records
 from .fields import Fields
-from .keys import new_key
-from .storage import games, tables
-from .storage.database import Database
-from .storage.games import StoredGame
-from .storage.tables import TableRecord
-from .view import Json
+from .record import TableRecord
 
-IDLE_S = 5 * 60
 THROWS_HELD = 12  # while idle
 GAMES_IN_REACH = 5  # a table's latest games can still be corrected or reopened
 # The camera and the clock cannot be refused. Pages show a failing disk by themselves.
@@ -75,7 +77,9 @@ class Table:
                 game = Game(players, rules)
                 self._set(rules=rules)
                 self._note_play()
-                self._show(games.create(db, self.name, game, self._clock.wall(), self.record.night))
+                self._show(
+                    history.create(db, self.name, game, self._clock.wall(), self.record.night)
+                )
         return self.state
 
     def act(self, given: Fields) -> Json:
@@ -179,8 +183,8 @@ class Table:
         if stored is None:
             return {"game": None, "odds": None}
         if self._drawn[0] != wanted:
-            odds = view.odds(stored.game) if self.record.settings.odds else None
-            game = {"id": stored.id, **view.game_state(stored.game)}
+            odds = game_json.odds(stored.game) if self.record.settings.odds else None
+            game = {"id": stored.id, **game_json.game_state(stored.game)}
             self._drawn = wanted, {"game": game, "odds": odds}
         return self._drawn[1]
 
@@ -194,7 +198,7 @@ class Table:
                 with self._database.writing() as db:
                     yield db
                     if self.record is not record:
-                        tables.save(db, self.record)
+                        records.save(db, self.record)
             except BaseException:
                 if current and len(current.game.log) > logged:
                     game, log = current.game, dict(list(current.game.log.items())[:logged])
@@ -209,7 +213,7 @@ class Table:
         """Gives None for a request that has been answered before."""
         request, version = given.request_id(), given.optional("version", int)
         with self._saving() as db:
-            if request and tables.was_answered(db, self.name, request):
+            if request and requests.was_answered(db, self.name, request):
                 yield None
                 return
             if version not in (None, self.record.version):
@@ -217,7 +221,7 @@ class Table:
             yield db
             self._wake()
             if request:
-                tables.note_answered(db, self.name, request)
+                requests.note_answered(db, self.name, request)
 
     def _set(self, **changes: Any) -> None:
         self.record = replace(self.record, settings=replace(self.record.settings, **changes))
@@ -231,7 +235,7 @@ class Table:
 
     def _is_idle(self) -> bool:
         played = self.record.played
-        return self._clock.since(self._opened if played.steady is None else played) >= IDLE_S
+        return self._clock.since(self._opened if played.steady is None else played) >= limits.IDLE_S
 
     def _show(self, stored: StoredGame) -> None:
         self._current, self._pushable = stored, None
@@ -264,7 +268,7 @@ class Table:
         thrown = events.Thrown(throw.dice, throw.source, doubt, throw.void)
         roll = self._enter(db, self._game_holding(db, None), thrown)
         if roll:
-            tables.keep_picture(db, self.name, roll, throw.jpeg)
+            pictures.keep(db, self.name, roll, throw.jpeg)
         return roll
 
     def _enter(self, db: Connection, stored: StoredGame, event: Event) -> int | None:
@@ -272,7 +276,7 @@ class Table:
             raise Refusal("game_too_long", most=limits.EVENTS_IN_A_GAME)
         id = stored.game.apply(event, self.record.version + 1)
         if id:
-            games.append(db, stored, id)
+            history.append(db, stored, id)
             self.record = replace(self.record, version=id)
             self._note_play()
         return id

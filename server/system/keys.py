@@ -4,8 +4,8 @@ import base64
 import hmac
 import secrets
 
-from .errors import Refusal, SetupError
-from .storage.folder import DataFolder, cause, write_private
+from ..errors import Refusal, SetupError
+from ..storage.folder import DataFolder, cause, write_private
 
 KEY_BYTES = 24
 

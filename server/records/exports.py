@@ -5,9 +5,10 @@ import io
 import json
 from collections.abc import Iterator
 
-from .storage import games
-from .storage.database import Database
-from .view import Json, game_record
+from ..storage import games
+from ..storage.database import Database
+from . import history
+from .game_json import Json, game_record
 
 COLUMNS = "game table started status winner round player score high low source confirmed lives_lost"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -31,7 +32,7 @@ def as_csv(database: Database) -> Iterator[str]:
 
 def _records(database: Database) -> Iterator[Json]:
     with database.reading() as db:
-        summaries = games.summaries(db, None, games.NO_LIMIT)
+        summaries = history.summaries(db, None, history.NO_LIMIT)
     for summary in reversed(summaries):
         with database.reading() as db:
             game = games.load(db, summary["id"]).game

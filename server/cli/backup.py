@@ -1,0 +1,29 @@
+"""`mexico backup` and `mexico restore`."""
+
+from pathlib import Path
+
+import click
+
+from ..storage import backup as backups
+from ..storage.folder import DataFolder
+from . import options
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@options.data
+def backup(file: Path, data: Path | None) -> None:
+    """Copy all games to FILE, even while the server runs."""
+    backups.back_up(DataFolder(data), file)
+    click.echo(f"Saved to {file}.")
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@options.data
+def restore(file: Path, data: Path | None) -> None:
+    """Put a backup in place. Stop the server first."""
+    aside = backups.restore(DataFolder(data), file)
+    click.echo("Restored." + (f" What was there before is kept as {aside}." if aside else ""))

@@ -1,0 +1,40 @@
+"""`mexico doctor`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from ..storage.folder import DataFolder
+from ..system.network import Address
+from . import options
+
+
+@click.command()
+@click.option("--camera", metavar="SOURCE", default="auto", help="Default: the first one found.")
+@click.option("--host", help="Default: as at the last start; so are the ports.")
+@click.option("--port", type=options.A_PORT)
+@click.option("--https-port", type=options.A_PORT)
+@options.data
+@options.as_json
+def doctor(
+    camera: str,
+    host: str | None,
+    port: int | None,
+    https_port: int | None,
+    data: Path | None,
+    as_json: bool,
+) -> int:
+    """Check the camera, model, disk, ports and certificate."""
+    from ..system.doctor import examine
+
+    folder = DataFolder(data)
+    last = options.last_address(folder)
+    https_port = last.https_port if https_port is None else https_port
+    findings = examine(folder, Address(host or last.host, port or last.port, https_port), camera)
+    for found in findings:
+        line = f"{'FAULT' if found.advice else 'ok':5}  {found.subject}: {found.fact}"
+        advice = f"\n       {found.advice}" if found.advice else ""
+        click.echo(json.dumps(asdict(found)) if as_json else line + advice)
+    return int(any(found.advice for found in findings))

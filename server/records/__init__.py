@@ -1,0 +1,1 @@
+"""What outlasts a game: past games, the ranking, players and exports."""

@@ -1,0 +1,1 @@
+"""The machine: its clock, network, keys, certificate and health."""

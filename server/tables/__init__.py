@@ -1,0 +1,1 @@
+"""Commands, a table with its game, and a table's camera."""
