@@ -83,6 +83,12 @@ class Game:
         return 1 if self.round.waiting()[0] else self.round.limit or MOST_THROWS
 
     @property
+    def stand_on(self) -> int | None:
+        """The roll that the player whose turn it is could stand on."""
+        turn = None if self.winner else self.round.open_turn
+        return turn.throws[-1].id if turn and not turn.throws[-1].free else None
+
+    @property
     def throws(self) -> list[Throw]:
         """Every throw that counts, in order."""
         return [throw for round in self.rounds for turn in round.turns for throw in turn.throws]

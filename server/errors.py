@@ -1,5 +1,7 @@
 """Why the server refuses a request, or cannot start."""
 
+from typing import Any, TypedDict
+
 REASONS = {
     "bad_request": (400, "{problem}"),
     "bad_picture": (400, "{problem}"),
@@ -25,6 +27,14 @@ REASONS = {
 }
 
 
+class ErrorJson(TypedDict):
+    """`error` is in English; `code` and `details` let a program say it otherwise."""
+
+    error: str
+    code: str
+    details: dict[str, Any]
+
+
 class Refusal(Exception):
     """A request that changed nothing. Pages translate `code` and `details`."""
 
@@ -33,7 +43,7 @@ class Refusal(Exception):
         super().__init__(reason.format(**details))
         self.code, self.details = code, details
 
-    def as_json(self) -> dict[str, object]:
+    def as_json(self) -> ErrorJson:
         return {"error": str(self), "code": self.code, "details": self.details}
 
 

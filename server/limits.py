@@ -2,6 +2,7 @@
 
 JSON_BYTES = 16_384
 JSON_DEPTH = 8
+LARGEST_ID = 2**53  # JavaScript's numbers are exact up to here
 PICTURE_BYTES = 12_000_000
 FRAME_PIXELS = 8_500_000  # 4K video
 PHOTO_PIXELS = 25_000_000
@@ -14,6 +15,7 @@ TABLE_NAME = 24
 FORFEIT_LENGTH = 80
 REQUEST_ID_LENGTH = 200
 EVENTS_IN_A_GAME = 4000
+GAMES_IN_REACH = 5  # a table's latest games can still be mended or reopened
 IDLE_S = 5 * 60  # without play; the camera then asks before it counts
 
 CONNECTIONS = 900

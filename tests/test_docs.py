@@ -9,7 +9,7 @@ import vision
 from benchmarks.serving import KEY
 from mexico.rules import CHOICES
 from server.cli import mexico as command_line
-from server.tables.actions import ACTIONS, TABLE_ACTIONS
+from server.tables.commands import ACTIONS
 from server.tables.settings import Settings
 from tests.server.box import Box
 from tests.support import ROOT
@@ -33,7 +33,7 @@ def test_every_route_is_documented(tmp_path):
 
 def test_every_action_rule_setting_and_public_name_is_documented():
     settings = [setting.name for setting in fields(Settings)]
-    for name in (*ACTIONS, *TABLE_ACTIONS, *CHOICES, *settings, *mexico.__all__, *vision.__all__):
+    for name in (*ACTIONS, *CHOICES, *settings, *mexico.__all__, *vision.__all__):
         assert re.search(rf"`{name}\b", REFERENCE), name
 
 

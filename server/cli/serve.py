@@ -15,12 +15,11 @@ from mexico.names import clean_names
 from .. import limits
 from ..storage.folder import DataFolder
 from ..system.network import Address
-from ..tables.fields import Fields
 from . import options
 from .options import A_PORT, HTTPS_PORT, PORT
 from .output import show_link
 
-DEMO_GAME = {"players": ["Ana", "Rui"], "rules": {"lives": 2}}
+DEMO_PLAYERS, DEMO_RULES = ("Ana", "Rui"), {"lives": 2}
 
 
 @click.command()
@@ -45,7 +44,8 @@ def serve(
     no_link: bool,
 ) -> None:
     """Serve the scorecard."""
-    game = None if players is None else {"players": list(clean_names(players.split(",")))}
+    names = None if players is None else clean_names(players.split(","))
+    from ..tables.commands import StartGame
     from ..web import service
 
     def announce(address: Address, host_key: str) -> None:
@@ -57,11 +57,11 @@ def serve(
             click.echo("There is no camera. Use a phone as one, or enter rolls by hand.")
 
     with ExitStack() as stack:
-        start = None if game is None else Fields(dict(game))
+        start = StartGame(names) if names else None
         if demo:
             data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mexico-demo-")))
             camera = str(resources.files("server") / "demo.mp4")
-            start = Fields(DEMO_GAME | (game or {}))
+            start = StartGame(names or DEMO_PLAYERS, DEMO_RULES)
         folder = DataFolder(data)
         stack.enter_context(folder.claimed())
         _start_log(folder)

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from ..storage import games
 from ..storage.database import Database
 from . import history
-from .game_json import Json, game_record
+from .game_json import game_record
+from .shapes import Json
 
 COLUMNS = "game table started status winner round player score high low source confirmed lives_lost"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -35,10 +36,8 @@ def _records(database: Database) -> Iterator[Json]:
         summaries = history.summaries(db, None, history.NO_LIMIT)
     for summary in reversed(summaries):
         with database.reading() as db:
-            game = games.load(db, summary["id"]).game
-        yield {key: summary[key] for key in ("id", "table", "started", "status")} | game_record(
-            game
-        )
+            record = game_record(games.load(db, summary["id"]))
+        yield {**{key: summary[key] for key in ("id", "table", "started", "status")}, **record}
 
 
 def _rows(record: Json) -> Iterator[list[object]]:

@@ -1,18 +1,20 @@
 """A game as JSON, for pages, scripts and exports."""
 
 from dataclasses import asdict
-from typing import Any
+from fractions import Fraction
 
 from mexico import Game, Outcome, Round, Throw, events
 from mexico.odds import live_odds
 
-Json = dict[str, Any]
+from ..storage.games import StoredGame
+from . import shapes
 
 
-def game_record(game: Game) -> Json:
-    """What happened, round by round."""
+def game_record(stored: StoredGame) -> shapes.GameRecord:
+    game = stored.game
     return {
-        "players": [{"name": name, "lives": lives} for name, lives in game.lives.items()],
+        "id": stored.id,
+        "players": _players(game),
         "rules": asdict(game.rules),
         "winner": game.winner,
         "gone": sorted(game.gone),
@@ -21,15 +23,13 @@ def game_record(game: Game) -> Json:
     }
 
 
-def game_state(game: Game) -> Json:
-    """The record, and what the table needs to know to play on."""
-    round = game.round
+def game_state(stored: StoredGame) -> shapes.GameState:
+    game, round = stored.game, stored.game.round
     roll_off = round.waiting()[0]
     lowest = [] if game.winner else round.lowest(roll_off)
     losing = lowest[:1] if game.rules.tie == "first" else lowest
-    turn = None if game.winner else round.open_turn
     return {
-        **game_record(game),
+        **game_record(stored),
         "round": round.number,
         "turn": game.turn,
         "rolls_used": game.rolls_used,
@@ -37,7 +37,7 @@ def game_state(game: Game) -> Json:
         "roll_off": bool(roll_off),
         "to_beat": list(lowest[0].score.dice) if lowest else None,
         "losing": [loser.player for loser in losing],
-        "stand_on": turn.throws[-1].id if turn and not turn.throws[-1].free else None,
+        "stand_on": game.stand_on,
         "latecomers": list(game.latecomers),
         "doubts": {str(throw.id): throw.doubt for throw in game.throws if throw.doubt},
         "void": _void(game),
@@ -46,18 +46,26 @@ def game_state(game: Game) -> Json:
     }
 
 
-def odds(game: Game) -> Json | None:
+def odds(game: Game) -> shapes.Odds | None:
     live = live_odds(game)
     if live is None:
         return None
-    choices = {"if_stand": live.if_stand, "if_throw": live.if_throw}
     return {
-        "lose": {name: round(float(chance), 4) for name, chance in live.lose.items()},
-        **{key: None if c is None else round(float(c), 4) for key, c in choices.items()},
+        "lose": {name: _rounded(chance) for name, chance in live.lose.items()},
+        "if_stand": None if live.if_stand is None else _rounded(live.if_stand),
+        "if_throw": None if live.if_throw is None else _rounded(live.if_throw),
     }
 
 
-def _roll(throw: Throw) -> Json:
+def _rounded(chance: Fraction) -> float:
+    return round(float(chance), 4)
+
+
+def _players(game: Game) -> list[shapes.Player]:
+    return [{"name": name, "lives": lives} for name, lives in game.lives.items()]
+
+
+def _roll(throw: Throw) -> shapes.Roll:
     return {
         "id": throw.id,
         "player": throw.player,
@@ -67,8 +75,8 @@ def _roll(throw: Throw) -> Json:
     }
 
 
-def _round(round: Round) -> Json:
-    turns = [
+def _round(round: Round) -> shapes.Round:
+    turns: list[shapes.Turn] = [
         {
             "player": turn.player,
             "rolls": [throw.id for throw in turn.throws],
@@ -81,7 +89,7 @@ def _round(round: Round) -> Json:
     return {"turns": turns, "outcome": _outcome(round.outcome) if round.outcome else None}
 
 
-def _outcome(outcome: Outcome) -> Json:
+def _outcome(outcome: Outcome) -> shapes.Outcome:
     return {
         "reason": outcome.reason,
         "losers": list(outcome.losers),
@@ -91,15 +99,14 @@ def _outcome(outcome: Outcome) -> Json:
     }
 
 
-def _void(game: Game) -> Json | None:
+def _void(game: Game) -> shapes.VoidThrow | None:
     if game.void_throw is None or game.winner:
         return None
     roll, dice, _ = game.void_throw
     return {"roll": roll, "dice": list(dice.dice)}
 
 
-def _undo(game: Game) -> Json | None:
-    """Enough for the button to name what it takes back."""
+def _undo(game: Game) -> shapes.UndoOffer | None:
     if game.undoable is None:
         return None
     event = events.event_to_dict(game.log[game.undoable])
@@ -114,8 +121,7 @@ def _undo(game: Game) -> Json | None:
     }
 
 
-def _redeal(game: Game) -> Json | None:
-    """After a change to an old roll: how the game would stand if later throws were dealt again."""
+def _redeal(game: Game) -> shapes.RedealOffer | None:
     event = game.log[game.undoable] if game.undoable else None
     if not isinstance(event, events.Corrected | events.Removed) or event.redeal:
         return None
@@ -125,5 +131,9 @@ def _redeal(game: Game) -> Json | None:
     other.apply(events.Redealt(event.roll))
     if [_round(round) for round in other.rounds] == [_round(round) for round in game.rounds]:
         return None
-    players = [{"name": name, "lives": lives} for name, lives in other.lives.items()]
-    return {"roll": event.roll, "turn": other.turn, "winner": other.winner, "players": players}
+    return {
+        "roll": event.roll,
+        "turn": other.turn,
+        "winner": other.winner,
+        "players": _players(other),
+    }

@@ -2,8 +2,9 @@
 
 import logging
 import threading
+from contextlib import suppress
 
-from mexico import Roll
+from mexico import IllegalAction, Roll
 from vision import Box, Frame, Push, Reader, SourceError, Throw, Tracker
 from vision.capture.feed import Feed
 from vision.capture.sources import public_name
@@ -14,7 +15,8 @@ from vision.reading import Picture
 
 from ..errors import Refusal
 from ..system.clock import Clock
-from .table import SeenThrow, Table
+from .commands import SeenPush, SeenThrow
+from .table import Table
 
 LOST_AFTER_S = 3
 FREE_AFTER_S = 15  # a silent phone keeps its place this long, then any camera may have it
@@ -133,13 +135,13 @@ class Camera:
             return True
 
     def _pass_on(self, event: Throw | Push | None) -> None:
-        if isinstance(event, Throw):
-            jpeg = encode_jpeg(event.picture, PREVIEW_PX)
-            self._table.see_throw(
-                SeenThrow(Roll(*event.dice), "camera", event.doubt, event.void, jpeg)
-            )
-        elif isinstance(event, Push):
-            self._table.see_push()
+        with suppress(Refusal, IllegalAction):  # a camera cannot be answered
+            if isinstance(event, Throw):
+                jpeg = encode_jpeg(event.picture, PREVIEW_PX)
+                dice = Roll(*event.dice)
+                self._table.submit(SeenThrow(dice, "camera", event.doubt, event.void, jpeg))
+            elif isinstance(event, Push):
+                self._table.submit(SeenPush())
 
     def _release(self, sender: str, state: str) -> None:
         with self._lock:

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+import msgspec
+
 from ..system.clock import Moment
 from .settings import Settings
 
@@ -25,7 +27,7 @@ def load_all(db: Connection) -> list[TableRecord]:
         TableRecord(
             row["name"],
             row["key"],
-            Settings().changed(json.loads(row["settings"])),
+            msgspec.json.decode(row["settings"], type=Settings),
             row["version"],
             row["game"],
             row["night"],

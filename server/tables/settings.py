@@ -1,16 +1,47 @@
 """What a table remembers from game to game."""
 
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, structs
 
 from mexico import Rules
 
 from .. import limits
-from ..errors import malformed
-from .fields import Fields, is_number
+from .commands import Flag, HouseRules, Text
 
-HOSTS_OWN = {"area", "camera"}
 SMALLEST_AREA = 0.1  # of the picture's side
+AREA = f"[x, y, width, height] in fractions, at least {SMALLEST_AREA} wide and high"
+
+Start = Annotated[float, Meta(ge=0, le=1)]
+Extent = Annotated[float, Meta(ge=SMALLEST_AREA, le=1)]
+Area = Annotated[tuple[Start, Start, Extent, Extent], Meta(description=AREA)]
+Forfeit = Annotated[
+    str,
+    Meta(
+        max_length=limits.FORFEIT_LENGTH,
+        pattern=r"^(?![\s\S]*[\x00-\x1f])",
+        description=f"one line of at most {limits.FORFEIT_LENGTH} characters",
+    ),
+]
+
+
+class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
+    """Only the settings given are changed."""
+
+    rules: HouseRules | None = None
+    gesture: Flag | None = None
+    confirm_all: Flag | None = None
+    odds: Flag | None = None
+    paused: Flag | None = None
+    forfeit: Forfeit | None = None
+    area: Area | None = None
+    camera: Text | None = None
+
+    def __post_init__(self) -> None:
+        x, y, width, height = self.area or (0, 0, 1, 1)
+        if max(x + width, y + height) > 1.001:
+            raise ValueError(f"area must be {AREA}")
 
 
 @dataclass(frozen=True)
@@ -24,31 +55,11 @@ class Settings:
     area: tuple[float, ...] = (0, 0, 1, 1)  # x, y, width, height, as fractions of the picture
     camera: str = ""  # one of the box's own cameras, "none", or "" for the default
 
-    def changed(self, changes: dict[str, Any]) -> "Settings":
-        given, checked = Fields(changes), dict[str, Any]()
-        for name in changes:
-            if name not in {known.name for known in fields(self)}:
-                raise malformed(f"there is no setting called {name!r}")
-            if name == "rules":
-                checked[name] = Rules.from_dict(given.required(name, dict))
-            elif name == "area":
-                checked[name] = _area(given.required(name, list))
-            else:
-                checked[name] = given.required(name, type(getattr(self, name)))
-        forfeit = checked.get("forfeit", "")
-        if len(forfeit) > limits.FORFEIT_LENGTH or any(letter < " " for letter in forfeit):
-            raise malformed(
-                f"forfeit must be one line of at most {limits.FORFEIT_LENGTH} characters"
-            )
-        return replace(self, **checked)
+    def changed(self, change: SettingsChange) -> "Settings":
+        given = {name: value for name, value in structs.asdict(change).items() if value is not None}
+        if change.rules is not None:
+            given["rules"] = Rules.from_dict(change.rules)
+        return replace(self, **given)
 
     def as_json(self) -> dict[str, Any]:
         return {**asdict(self), "area": list(self.area)}
-
-
-def _area(numbers: list[Any]) -> tuple[float, ...]:
-    if len(numbers) == 4 and all(is_number(number) and 0 <= number <= 1 for number in numbers):
-        x, y, width, height = numbers
-        if min(width, height) >= SMALLEST_AREA and max(x + width, y + height) <= 1.001:
-            return tuple(numbers)
-    raise malformed("area must be [x, y, width, height] in fractions, at least 0.1 wide and high")

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from sqlite3 import Connection
 
 from vision import Reader
@@ -16,8 +15,9 @@ from ..system.clock import NIGHTS_REST_S, Clock, Moment
 from ..system.keys import HostKey, new_key
 from . import record as records
 from .camera import Camera
+from .draft import Services
 from .record import TableRecord
-from .settings import Settings
+from .settings import Settings, SettingsChange
 from .table import Table
 
 MAIN = "main"
@@ -92,9 +92,9 @@ class Venue:
         with self._lock:
             for other in self.tables.values():
                 if source != "none" and self.camera(other.name).source in (source, "auto"):
-                    other.configure({"camera": "none"})
+                    other.configure(SettingsChange(camera="none"))
                     self.camera(other.name).watch("none")
-            self.table(name).configure({"camera": source})
+            self.table(name).configure(SettingsChange(camera=source))
             self.camera(name).watch(source)
 
     def tonight(self) -> int:
@@ -110,8 +110,6 @@ class Venue:
                 locks.enter_context(table.lock)
             with self.database.writing() as db:
                 change(db)
-                for table in self.tables.values():
-                    records.save(db, replace(table.record, version=table.record.version + 1))
             for table in self.tables.values():
                 table.reload()
 
@@ -129,7 +127,7 @@ class Venue:
             camera.watch("none")
 
     def _open(self, record: TableRecord) -> None:
-        table = Table(record, self.database, self.clock, self.tonight)
-        table.on_change = lambda name: self.on_change(name)
+        services = Services(self.database, self.clock, self.tonight)
+        table = Table(record, services, lambda name: self.on_change(name))
         self._cameras[record.name] = Camera(table, self._reader, self.clock)
         self.tables = {**self.tables, record.name: table}

@@ -46,6 +46,10 @@ def needs(role: Role) -> Callable[[View], View]:
     return mark
 
 
+def role_needed(view: Callable[..., Any]) -> Role:
+    return Role(getattr(view, "needs", Role.HOST))
+
+
 def bearer(authorization: str) -> str:
     scheme, _, key = authorization.strip().partition(" ")
     return key.strip() if scheme.lower() == "bearer" else ""

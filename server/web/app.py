@@ -15,8 +15,8 @@ from ..errors import Refusal
 from ..storage.folder import DataFolder
 from ..system.network import Address
 from ..tables.venue import Venue
-from . import camera_routes, host_routes, pages, play_routes, record_routes
-from .access import Gate, Role, bearer
+from . import camera_routes, host_routes, openapi, pages, play_routes, record_routes
+from .access import Gate, Role, bearer, role_needed
 from .context import Site
 
 POLICY = (
@@ -40,7 +40,7 @@ def create_app(venue: Venue, gate: Gate, address: Address, folder: DataFolder) -
     app = Flask("server")
     app.config["MAX_CONTENT_LENGTH"] = limits.PICTURE_BYTES
     app.extensions["mexico"] = Site(venue, address, folder)
-    for module in (pages, play_routes, camera_routes, record_routes, host_routes):
+    for module in (pages, play_routes, camera_routes, record_routes, host_routes, openapi):
         app.register_blueprint(module.routes)
 
     @app.before_request
@@ -49,7 +49,7 @@ def create_app(venue: Venue, gate: Gate, address: Address, folder: DataFolder) -
             raise Refusal("other_site")
         needed = Role.ANYONE
         if request.endpoint not in (None, "static"):
-            needed = getattr(app.view_functions[request.endpoint or ""], "needs", Role.HOST)
+            needed = role_needed(app.view_functions[request.endpoint or ""])
         key = bearer(request.headers.get("Authorization", ""))
         table = (request.view_args or {}).get("table")
         g.role = gate.admit(key, request.remote_addr or "", table, needed)

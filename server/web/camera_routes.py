@@ -1,65 +1,96 @@
 """Pictures in and out. All need a key, since the camera sees people."""
 
-import math
+import sys
+from typing import Annotated
 
 from flask import Blueprint, Response, request
+from msgspec import Meta, Struct
 
 from vision import decode_picture
 
 from .. import limits
-from ..errors import Refusal, malformed
-from ..records.game_json import Json
+from ..errors import Refusal
+from ..records.shapes import Json
 from ..storage import pictures
-from ..tables.fields import Fields
+from ..tables.commands import RequestId, TakePhoto, Text
+from ..tables.state import State
 from .access import Role, needs
 from .context import venue
+from .openapi import media
+from .parsing import typed
+
+Seconds = Annotated[
+    float, Meta(ge=-sys.float_info.max, le=sys.float_info.max, description="a number of seconds")
+]
 
 routes = Blueprint("camera", __name__, url_prefix="/api/tables/<table>")
 
 
+class SenderQuery(Struct):
+    sender: Text = ""
+
+    @property
+    def id(self) -> str:
+        return self.sender or request.remote_addr or ""
+
+
+class FrameQuery(SenderQuery):
+    time: Seconds | None = None
+    take_over: Text = "0"
+
+
+class PhotoQuery(Struct):
+    request: RequestId | None = None
+
+
 @routes.post("/frames")
 @needs(Role.PLAYER)
-def take_frame(table: str) -> Json:
-    camera, time = venue().camera(table), request.args.get("time", type=float)
-    if "time" in request.args and (time is None or not math.isfinite(time)):
-        raise malformed("time must be a number of seconds")
+@media(takes="image/jpeg")
+@typed
+def take_frame(table: str, query: FrameQuery) -> Json:
+    """One frame of a live camera. With `take_over=1`, even if the table has another."""
+    camera = venue().camera(table)
     picture = decode_picture(request.get_data(), limits.FRAME_PIXELS)
-    camera.offer(_sender(), picture, time, request.args.get("take_over") == "1")
+    camera.offer(query.id, picture, query.time, query.take_over == "1")
     state = venue().table(table).state
     return {"version": state["version"], "camera": state["camera"]}
 
 
 @routes.delete("/frames")
 @needs(Role.PLAYER)
-def stop_sending(table: str) -> Json:
-    venue().camera(table).release(_sender())
+@typed
+def stop_sending(table: str, query: SenderQuery) -> State:
+    """That sender stops being the camera."""
+    venue().camera(table).release(query.id)
     return venue().table(table).state
 
 
 @routes.post("/photo")
 @needs(Role.PLAYER)
-def take_photo(table: str) -> Json:
-    throw = (
-        venue().camera(table).read_photo(decode_picture(request.get_data(), limits.PHOTO_PIXELS))
-    )
-    return venue().table(table).take_photo(throw, Fields({"request": request.args.get("request")}))
+@media(takes="image/*")
+@typed
+def take_photo(table: str, query: PhotoQuery) -> State:
+    """One photo as one throw."""
+    picture = decode_picture(request.get_data(), limits.PHOTO_PIXELS)
+    throw = venue().camera(table).read_photo(picture)
+    return venue().table(table).submit(TakePhoto(throw, request=query.request))
 
 
 @routes.get("/camera.jpg")
 @needs(Role.PLAYER)
+@media(gives="image/jpeg")
 def preview(table: str) -> Response:
+    """The newest frame, with its dice marked."""
     return _jpeg(venue().camera(table).preview())
 
 
-@routes.get("/rolls/<int(max=9007199254740992):roll>.jpg")
+@routes.get(f"/rolls/<int(max={limits.LARGEST_ID}):roll>.jpg")
 @needs(Role.PLAYER)
+@media(gives="image/jpeg")
 def roll_picture(table: str, roll: int) -> Response:
+    """The dice of a roll that a camera or a photo showed."""
     with venue().database.reading() as db:
         return _jpeg(pictures.load(db, table, roll))
-
-
-def _sender() -> str:
-    return request.args.get("sender") or request.remote_addr or ""
 
 
 def _jpeg(content: bytes | None) -> Response:

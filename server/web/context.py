@@ -1,14 +1,11 @@
-"""What every view needs from the application and the request."""
+"""What every view needs from the application."""
 
 from dataclasses import dataclass
 
-from flask import current_app, request
+from flask import current_app
 
-from .. import limits
-from ..errors import Refusal
 from ..storage.folder import DataFolder
 from ..system.network import Address
-from ..tables.fields import Fields
 from ..tables.venue import Venue
 
 
@@ -26,9 +23,3 @@ def site() -> Site:
 
 def venue() -> Venue:
     return site().venue
-
-
-def body() -> Fields:
-    if len(request.get_data()) > limits.JSON_BYTES:
-        raise Refusal("too_large", most=limits.JSON_BYTES)
-    return Fields.parse(request.get_data())

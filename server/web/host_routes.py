@@ -3,22 +3,38 @@
 from dataclasses import asdict
 
 from flask import Blueprint
+from msgspec import Struct
 
 from vision.capture.cameras import list_cameras
 from vision.capture.sources import public_name
 
 from ..errors import Refusal
 from ..records import players
-from ..records.game_json import Json
+from ..records.shapes import Json
+from ..tables.commands import Text
 from .access import Role, needs
-from .context import body, site, venue
+from .context import site, venue
+from .parsing import typed
 
 routes = Blueprint("host", __name__, url_prefix="/api")
+
+
+class CameraChoice(Struct):
+    source: Text
+
+
+class PlayerChoice(Struct):
+    name: Text
+
+
+class Renaming(PlayerChoice):
+    to: Text
 
 
 @routes.get("/host")
 @needs(Role.HOST)
 def overview() -> Json:
+    """The tables and the players."""
     with venue().database.reading() as db:
         names = players.everyone(db)
     return {"tables": [_table(name) for name in venue().tables], "players": names}
@@ -27,12 +43,14 @@ def overview() -> Json:
 @routes.get("/host/cameras")
 @needs(Role.HOST)
 def cameras() -> Json:
+    """The cameras that are plugged in."""
     return {"cameras": [asdict(camera) for camera in list_cameras()]}
 
 
 @routes.post("/host/key")
 @needs(Role.HOST)
 def renew_host_key() -> Json:
+    """Renews the host's key, and with it every TV's."""
     venue().host_key.renew()
     return {"key": venue().host_key.value}
 
@@ -40,6 +58,7 @@ def renew_host_key() -> Json:
 @routes.put("/tables/<table>")
 @needs(Role.HOST)
 def add_table(table: str) -> Json:
+    """Creates a table, and answers with its state and its `key`."""
     venue().add_table(table)
     return {**venue().table(table).state, "key": venue().table(table).record.key}
 
@@ -47,6 +66,7 @@ def add_table(table: str) -> Json:
 @routes.delete("/tables/<table>")
 @needs(Role.HOST)
 def remove_table(table: str) -> Json:
+    """Removes a table. Its games stay in the ranking and the exports."""
     venue().remove_table(table)
     return {}
 
@@ -54,15 +74,17 @@ def remove_table(table: str) -> Json:
 @routes.post("/tables/<table>/key")
 @needs(Role.HOST)
 def renew_table_key(table: str) -> Json:
+    """Renews a table's key."""
     venue().table(table).renew_key()
     return {"key": venue().table(table).record.key}
 
 
 @routes.put("/tables/<table>/camera")
 @needs(Role.HOST)
-def choose_camera(table: str) -> Json:
+@typed
+def choose_camera(table: str, body: CameraChoice) -> Json:
     """Only a camera that is plugged in: no request makes the box open a file or an address."""
-    source = body().required("source", str)
+    source = body.source
     if source not in ("none", *(camera.source for camera in list_cameras())):
         raise Refusal("not_found", thing="camera")
     venue().choose_camera(venue().table(table).name, source)
@@ -71,17 +93,19 @@ def choose_camera(table: str) -> Json:
 
 @routes.post("/players/rename")
 @needs(Role.HOST)
-def rename_player() -> Json:
-    old, new = body().required("name", str), body().required("to", str)
-    venue().rewrite_names(lambda db: players.rename(db, old, new))
+@typed
+def rename_player(body: Renaming) -> Json:
+    """Renames a player in every game. If `to` is somebody already, the two are merged."""
+    venue().rewrite_names(lambda db: players.rename(db, body.name, body.to))
     return {}
 
 
 @routes.post("/players/delete")
 @needs(Role.HOST)
-def delete_player() -> Json:
-    name = body().required("name", str)
-    venue().rewrite_names(lambda db: players.delete(db, name))
+@typed
+def delete_player(body: PlayerChoice) -> Json:
+    """Replaces a name in every game with a stand-in that is not ranked."""
+    venue().rewrite_names(lambda db: players.delete(db, body.name))
     return {}
 
 

@@ -1,20 +1,24 @@
 """Watching and playing at one table."""
 
 import io
-from typing import Any
+from typing import Annotated
 from urllib.parse import urlsplit
 
 import segno
 from flask import Blueprint, Response, g, request
+from msgspec import Meta, Struct
 
 from ..errors import Refusal, malformed
 from ..records import history, players
-from ..records.game_json import Json
+from ..records.shapes import Json
 from ..system.network import is_loopback
-from ..tables.fields import is_number
-from ..tables.settings import HOSTS_OWN
+from ..tables.commands import AnyAction, StartGame, Text
+from ..tables.settings import SettingsChange
+from ..tables.state import State
 from .access import Role, needs
-from .context import body, site, venue
+from .context import site, venue
+from .openapi import media
+from .parsing import typed
 from .streams import SUBSCRIPTION
 
 EARLIEST_DATE, LATEST_DATE = 1.7e9, 4e9  # 2023 and 2096
@@ -22,45 +26,63 @@ EARLIEST_DATE, LATEST_DATE = 1.7e9, 4e9  # 2023 and 2096
 routes = Blueprint("play", __name__, url_prefix="/api/tables/<table>")
 
 
+class CodeQuery(Struct):
+    camera: Text | None = None
+
+
+class Time(Struct):
+    now: Annotated[
+        float, Meta(gt=EARLIEST_DATE, lt=LATEST_DATE, description="the time in seconds since 1970")
+    ]
+
+
 @routes.get("")
 @needs(Role.ANYONE)
-def state(table: str) -> Json:
+def state(table: str) -> State:
+    """The table's state."""
     return venue().table(table).state
 
 
 @routes.get("/events")
 @needs(Role.ANYONE)
+@media(gives="text/event-stream")
 def events(table: str) -> Response:
+    """The state at once, and at each change."""
     request.environ[SUBSCRIPTION] = venue().table(table).name
     return Response(mimetype="text/event-stream")
 
 
 @routes.post("/game")
 @needs(Role.PLAYER)
-def start_game(table: str) -> Json:
-    return venue().table(table).start_game(body())
+@typed
+def start_game(table: str, body: StartGame) -> State:
+    """Starts a game. A running one is abandoned."""
+    return venue().table(table).submit(body)
 
 
 @routes.post("/actions")
 @needs(Role.PLAYER)
-def act(table: str) -> Json:
-    return venue().table(table).act(body())
+@typed
+def act(table: str, body: AnyAction) -> State:
+    """One action. It answers once that is on disk."""
+    return venue().table(table).submit(body)
 
 
 @routes.patch("/settings")
 @needs(Role.PLAYER)
-def configure(table: str) -> Json:
-    changes = body().content
-    if g.role < Role.HOST and HOSTS_OWN & changes.keys():
+@typed
+def configure(table: str, body: SettingsChange) -> State:
+    """Changes the settings given. Only the host may change `area`."""
+    if g.role < Role.HOST and (body.area, body.camera) != (None, None):
         raise Refusal("not_allowed")
-    if "camera" in changes:
+    if body.camera is not None:
         raise malformed("choose a camera with PUT /api/tables/T/camera")
-    return venue().table(table).configure(changes)
+    return venue().table(table).configure(body)
 
 
 @routes.get("/lobby")
 @needs(Role.PLAYER)
-def lobby(table: str) -> dict[str, Any]:
+def lobby(table: str) -> Json:
     """What a page with a key may know besides the state."""
     with venue().database.reading() as db:
         regulars, last = players.regulars(db, table), history.summaries(db, table, 1)
@@ -75,22 +97,24 @@ def lobby(table: str) -> dict[str, Any]:
 
 @routes.get("/code.png")
 @needs(Role.PLAYER)
-def join_code(table: str) -> Response:
-    picture, link = io.BytesIO(), _link(table, "/camera" if "camera" in request.args else "")
+@media(gives="image/png")
+@typed
+def join_code(table: str, query: CodeQuery) -> Response:
+    """The join code; with `camera`, the one for a camera phone."""
+    picture, link = io.BytesIO(), _link(table, "" if query.camera is None else "/camera")
     segno.make(link, error="m", micro=False).save(picture, kind="png", scale=8, border=3)
     return Response(picture.getvalue(), mimetype="image/png")
 
 
 @routes.post("/clock")
 @needs(Role.PLAYER)
-def set_clock(table: str) -> dict[str, float]:
-    """A guest's word is taken once, if nobody has told the time since the start."""
-    clock, now = venue().clock, body().content.get("now", "")
+@typed
+def set_clock(table: str, body: Time) -> dict[str, float]:
+    """Tells the box the date. A guest's word is taken only if nobody has since the start."""
+    clock = venue().clock
     venue().table(table)
-    if not (is_number(now) and EARLIEST_DATE < now < LATEST_DATE):
-        raise malformed("now must be the time in seconds since 1970")
     if g.role is Role.HOST or not clock.is_set:
-        clock.set(now)
+        clock.set(body.now)
         venue().tidy()
     return {"now": clock.wall()}
 

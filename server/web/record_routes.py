@@ -1,14 +1,20 @@
 """The ranking, and past games."""
 
-from flask import Blueprint, Response, request
+from typing import Annotated, Literal
 
-from ..errors import Refusal, malformed
+from flask import Blueprint, Response
+from msgspec import Meta, Struct
+
+from ..errors import Refusal
+from ..limits import LARGEST_ID
 from ..records import exports, fairness, history, ranking
-from ..records.game_json import Json, game_record
+from ..records.game_json import game_record
+from ..records.shapes import GameRecord, Json
 from ..storage import games
-from ..tables.fields import LARGEST_ID
 from .access import Role, needs
 from .context import venue
+from .openapi import media
+from .parsing import typed
 
 GAMES_IN_A_PAGE = 20
 GAMES_FOR_FACES = 100
@@ -16,13 +22,20 @@ GAMES_FOR_FACES = 100
 routes = Blueprint("records", __name__, url_prefix="/api")
 
 
+class RankingQuery(Struct):
+    period: Annotated[Literal["all", "tonight"], Meta(description="all or tonight")] = "all"
+
+
+class GamesQuery(Struct):
+    before: Annotated[int, Meta(description="the id of a game")] = LARGEST_ID
+
+
 @routes.get("/ranking")
 @needs(Role.ANYONE)
-def standings() -> Json:
-    period = request.args.get("period", "all")
-    if period not in ("all", "tonight"):
-        raise malformed("period must be all or tonight")
-    night = venue().tonight() if period == "tonight" else ranking.ALL_TIME
+@typed
+def standings(query: RankingQuery) -> Json:
+    """The players, best first."""
+    night = venue().tonight() if query.period == "tonight" else ranking.ALL_TIME
     with venue().database.reading() as db:
         return {"players": ranking.standings(db, night)}
 
@@ -30,6 +43,7 @@ def standings() -> Json:
 @routes.get("/tables/<table>/faces")
 @needs(Role.ANYONE)
 def faces(table: str) -> Json:
+    """How often each face came up lately, and whether the dice look fair."""
     with venue().database.reading() as db:
         latest = history.summaries(db, venue().table(table).name, GAMES_FOR_FACES)
     counts = [sum(game["faces"][face] for game in latest) for face in range(6)]
@@ -38,8 +52,10 @@ def faces(table: str) -> Json:
 
 @routes.get("/tables/<table>/games")
 @needs(Role.PLAYER)
-def past_games(table: str) -> Json:
-    before = min(max(request.args.get("before", LARGEST_ID, int), 0), LARGEST_ID)
+@typed
+def past_games(table: str, query: GamesQuery) -> Json:
+    """The table's games, the newest first, a page at a time."""
+    before = min(max(query.before, 0), LARGEST_ID)
     with venue().database.reading() as db:
         found = history.summaries(db, venue().table(table).name, GAMES_IN_A_PAGE + 1, before)
     return {"games": found[:GAMES_IN_A_PAGE], "more": len(found) > GAMES_IN_A_PAGE}
@@ -47,21 +63,26 @@ def past_games(table: str) -> Json:
 
 @routes.get(f"/tables/<table>/games/<int(max={LARGEST_ID}):game>")
 @needs(Role.PLAYER)
-def past_game(table: str, game: int) -> Json:
+def past_game(table: str, game: int) -> GameRecord:
+    """One game, round by round."""
     with venue().database.reading() as db:
         stored = games.load(db, game)
     if stored.table != table:
         raise Refusal("not_found", thing="game")
-    return {"id": game, **game_record(stored.game)}
+    return game_record(stored)
 
 
 @routes.get("/export.json")
 @needs(Role.HOST)
+@media(gives="application/json")
 def export_json() -> Response:
+    """Every game."""
     return Response(exports.as_json(venue().database), mimetype="application/json")
 
 
 @routes.get("/export.csv")
 @needs(Role.HOST)
+@media(gives="text/csv")
 def export_csv() -> Response:
+    """Every game, with a row for each roll."""
     return Response(exports.as_csv(venue().database), mimetype="text/csv")

@@ -20,7 +20,7 @@ from ..system import watchdog
 from ..system.certificate import tls_context
 from ..system.keys import HostKey
 from ..system.network import Address, listen
-from ..tables.fields import Fields
+from ..tables.commands import StartGame
 from ..tables.venue import MAIN, Venue
 from .access import Gate
 from .app import create_app
@@ -38,7 +38,7 @@ class Options:
     https_is_optional: bool = False  # a busy HTTPS port is then only a warning
     key: str | None = None
     camera: str | None = None
-    game: Fields | None = None  # to start at the main table, if none is running there
+    game: StartGame | None = None  # to start at the main table, if none is running there
 
 
 def run(options: Options, on_ready: Callable[[Address, str], None]) -> None:
@@ -61,7 +61,7 @@ async def _serve(options: Options, on_ready: Callable[[Address, str], None]) -> 
     with closing(Database(folder.database)) as database:
         venue = Venue(database, HostKey(folder, options.key), Reader())
         if options.game and not venue.table(MAIN).is_playing:
-            venue.table(MAIN).start_game(options.game)
+            venue.table(MAIN).submit(options.game)
         gate = Gate(venue)
         gateway = Gateway(create_app(venue, gate, address, folder), venue, gate)
         gateway.accept(plain)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from .. import limits
 from ..errors import Refusal
-from ..records.game_json import Json
+from ..tables.state import State
 from ..tables.venue import Venue
 
 SUBSCRIPTION = "mexico.subscription"  # set in the WSGI environment, it keeps the answer open
@@ -32,7 +32,7 @@ class Streams:
         self._venue, self._loop = venue, asyncio.get_running_loop()
         self._listeners: set[Listener] = set()
         self._by_address = Counter[str]()
-        self._encoded: dict[str, tuple[Json, bytes]] = {}
+        self._encoded: dict[str, tuple[State, bytes]] = {}
         venue.on_change = self._announce
 
     @contextmanager
@@ -67,7 +67,7 @@ class Streams:
         for listener in self._listeners:
             listener.end()
 
-    def _encode(self, state: Json) -> bytes:
+    def _encode(self, state: State) -> bytes:
         known = self._encoded.get(state["table"])
         if known is None or known[0] is not state:
             data = json.dumps(state, separators=(",", ":"))

@@ -11,7 +11,10 @@ from server.web import access
 from tests.server.box import HOUR
 
 # Written out, so that a new route fails this test until someone has decided who may use it.
-OPEN = r"GET /(|host|certificate.crt|static/.*|t/.*|api/ranking|api/tables/one(|/events|/faces))"
+OPEN = (
+    r"GET /(|host|certificate.crt|static/.*|t/.*"
+    r"|api/(ranking|openapi.json|tables/one(|/events|/faces)))"
+)
 HOSTS = r"\w+ /api/(host.*|export.*|players/.*)|(PUT|DELETE) /api/tables/one|.*/one/(key|camera)"
 
 

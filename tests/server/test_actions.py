@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from benchmarks.serving import MAIN
 from server import limits
-from server.tables.actions import ACTIONS, TABLE_ACTIONS
+from server.tables.commands import ACTIONS
 from tests.server.box import Box
 from tests.support import scores, seeded
 
@@ -180,7 +180,7 @@ likely = {
 }
 actions = st.builds(
     lambda name, fields, odd: {"action": name, **fields, **odd},
-    st.sampled_from([*ACTIONS, *TABLE_ACTIONS, "roll", "roll"]),
+    st.sampled_from([*ACTIONS, "roll", "roll"]),
     st.fixed_dictionaries(likely).map(
         lambda f: {**f, "after": f["after"] if f["onward"] else None}
     ),

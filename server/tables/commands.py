@@ -1,0 +1,181 @@
+"""Everything that can be asked of a table.
+
+The types check a request's shape and make the OpenAPI description. A type's description ends the
+sentence "... must be". Faces, names and house rules are judged by the rules, in `mexico`.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, get_args
+
+from msgspec import Meta, Struct
+
+from mexico import Roll
+from mexico.rules import CHOICES
+
+from .. import limits
+
+RULES_SCHEMA = {"properties": {rule: {"enum": list(values)} for rule, values in CHOICES.items()}}
+
+Id = Annotated[int, Meta(ge=-limits.LARGEST_ID, le=limits.LARGEST_ID, description="a whole number")]
+Count = Annotated[int, Meta(ge=0, le=limits.LARGEST_ID, description="a whole number from 0")]
+Flag = Annotated[bool, Meta(description="true or false")]
+Text = Annotated[str, Meta(description="text")]
+Names = Annotated[tuple[str, ...], Meta(description="a list of names")]
+Faces = Annotated[tuple[int, int], Meta(description="two faces from 1 to 6, such as [5, 3]")]
+HouseRules = Annotated[
+    dict[str, Any], Meta(description="an object of house rules", extra_json_schema=RULES_SCHEMA)
+]
+RequestId = Annotated[
+    str,
+    Meta(
+        max_length=limits.REQUEST_ID_LENGTH,
+        description=f"text of at most {limits.REQUEST_ID_LENGTH} characters",
+    ),
+]
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    """What a person asks for. It may arrive late, or twice."""
+
+    request: RequestId | None = None
+    version: Id | None = None
+
+
+class StartGame(Request, frozen=True):
+    """Starts a game. Without `rules`, under those that the table remembers."""
+
+    players: Names
+    rules: HouseRules | None = None
+
+
+class Action(Request, frozen=True, tag_field="action", tag=str.lower):
+    """A tap on a page. In JSON, `action` names its kind."""
+
+
+class OnRoll(Action, frozen=True):
+    roll: Id
+
+
+class EnterRoll(Action, frozen=True, tag="roll"):
+    """Enters a roll: at the end, or after the roll `after` (0 for first)."""
+
+    dice: Faces
+    after: Id | None = None
+    same_turn: Flag = False
+
+
+class Stand(Action, frozen=True):
+    """Ends the turn after that roll, by default the current turn's last."""
+
+    roll: Id | None = None
+
+
+class Continue(OnRoll, frozen=True):
+    """The turn did not end after that roll."""
+
+
+class Confirm(OnRoll, frozen=True):
+    """The reading was right."""
+
+
+class Correct(OnRoll, frozen=True):
+    """Changes a roll's faces."""
+
+    dice: Faces
+    redeal: Flag = False
+
+
+class Remove(OnRoll, frozen=True):
+    """It was no throw; with `onward`, nor were later ones."""
+
+    redeal: Flag = False
+    onward: Flag = False
+
+
+class Restore(OnRoll, frozen=True):
+    """Counts a void or removed throw."""
+
+
+class Redeal(OnRoll, frozen=True):
+    """Deals the throws after that roll again."""
+
+
+class Undo(Action, frozen=True):
+    """Takes back that event, or the newest."""
+
+    event: Id | None = None
+
+
+class Leave(Action, frozen=True):
+    """A player leaves the game."""
+
+    player: Text
+
+
+class Join(Action, frozen=True):
+    """A latecomer joins at the next round."""
+
+    player: Text
+
+
+class Reseat(Action, frozen=True):
+    """The new order of every name in the game."""
+
+    players: Names
+
+
+class Pause(Action, frozen=True):
+    """The camera stops counting."""
+
+
+class Resume(Action, frozen=True):
+    """The camera counts again. `count` enters the last so many of the throws that it held."""
+
+    count: Count | None = None
+
+
+class Reopen(Action, frozen=True):
+    """Puts one of the table's latest games back on it."""
+
+    game: Id
+
+
+GameAction = (
+    EnterRoll
+    | Stand
+    | Continue
+    | Confirm
+    | Correct
+    | Remove
+    | Restore
+    | Redeal
+    | Undo
+    | Leave
+    | Join
+    | Reseat
+)
+AnyAction = GameAction | Pause | Resume | Reopen
+ACTIONS = {kind.__struct_config__.tag: kind for kind in get_args(AnyAction)}
+
+
+@dataclass(frozen=True)
+class SeenThrow:
+    """A throw that a camera or a photo shows."""
+
+    dice: Roll
+    source: str
+    doubt: str | None
+    void: bool
+    jpeg: bytes
+
+
+@dataclass(frozen=True)
+class SeenPush:
+    """The standing gesture."""
+
+
+class TakePhoto(Request, frozen=True):
+    throw: SeenThrow
+
+
+Command = StartGame | AnyAction | TakePhoto | SeenThrow | SeenPush

@@ -1,0 +1,46 @@
+"""Applies a command to a draft, unless it is a repeat or comes too late."""
+
+from mexico import Game, Rules
+
+from ..errors import Refusal
+from . import actions, commands, counting
+from .commands import Command
+from .draft import Draft
+
+
+def apply(draft: Draft, command: Command) -> None:
+    """Raises `Refusal` or `IllegalAction`."""
+    if isinstance(command, commands.SeenThrow):
+        counting.see_throw(draft, command)
+    elif isinstance(command, commands.SeenPush):
+        counting.see_push(draft)
+    elif not (command.request and draft.was_answered(command.request)):
+        _answer(draft, command)
+
+
+def _answer(
+    draft: Draft, command: commands.StartGame | commands.AnyAction | commands.TakePhoto
+) -> None:
+    if command.version not in (None, draft.record.version):
+        raise Refusal("stale", version=draft.record.version)
+    match command:
+        case commands.StartGame():
+            _start_game(draft, command)
+        case commands.Reopen():
+            draft.show(draft.recent_game(command.game))
+        case commands.Pause():
+            draft.set(paused=True)
+        case commands.Resume():
+            counting.resume(draft, command.count)
+        case commands.TakePhoto():
+            counting.take_photo(draft, command.throw)
+        case _:
+            actions.act(draft, command)
+    draft.held, draft.request = (), command.request or None
+    draft.note_play()
+
+
+def _start_game(draft: Draft, command: commands.StartGame) -> None:
+    if command.rules is not None:
+        draft.set(rules=Rules.from_dict(command.rules))
+    draft.start(Game(command.players, draft.record.settings.rules))

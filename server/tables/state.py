@@ -1,0 +1,57 @@
+"""A table as JSON."""
+
+from typing import TypedDict
+
+from ..records import game_json
+from ..records.shapes import Faces, GameState, Json, Odds
+from .draft import Position
+
+
+class CameraState(TypedDict):
+    state: str
+    kind: str | None
+    held: list[Faces]
+
+
+class State(TypedDict):
+    """What every page of a table shows."""
+
+    table: str
+    version: int
+    camera: CameraState
+    settings: Json
+    saving: bool
+    game: GameState | None
+    odds: Odds | None
+
+
+def camera_state(position: Position, status: str, kind: str | None, is_idle: bool) -> CameraState:
+    if status not in ("none", "lost"):
+        if position.record.settings.paused:
+            status = "paused"
+        elif position.is_playing and is_idle:
+            status = "idle"
+    return {"state": status, "kind": kind, "held": [list(t.dice.dice) for t in position.held]}
+
+
+def table_state(
+    position: Position, camera: CameraState, saving: bool, earlier: State | None = None
+) -> State:
+    """The game is the costly part, so it is taken from `earlier` if it has not changed."""
+    record, stored = position.record, position.current
+    settings = record.settings.as_json()
+    del settings["camera"]  # for the host alone
+    if earlier and (earlier["version"], earlier["settings"]) == (record.version, settings):
+        game, odds = earlier["game"], earlier["odds"]
+    else:
+        game = game_json.game_state(stored) if stored else None
+        odds = game_json.odds(stored.game) if stored and record.settings.odds else None
+    return {
+        "table": record.name,
+        "version": record.version,
+        "camera": camera,
+        "settings": settings,
+        "saving": saving,
+        "game": game,
+        "odds": odds,
+    }
