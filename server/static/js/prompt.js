@@ -5,7 +5,7 @@ import { advice, isCounting, isTroubled } from "./camera_status.js";
 import { dice, score } from "./dice.js";
 import { h, paint } from "./dom.js";
 import { handOver } from "./game.js";
-import { reviseRoll } from "./picker.js";
+import { reviseRoll } from "./mending.js";
 import { keepsake } from "./pictures.js";
 import { t } from "./texts.js";
 

@@ -1,6 +1,6 @@
 import { attempt, here } from "../api.js";
 import { $, fill, h } from "../dom.js";
-import { reviseRoll } from "../picker.js";
+import { reviseRoll } from "../mending.js";
 import { roundsView } from "../rounds.js";
 import { enter } from "../shell.js";
 import { language, listed, t } from "../texts.js";
