@@ -1,76 +1,111 @@
 """Gives each throw to a player, ends turns and settles rounds."""
 
 from collections import Counter
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from .events import Joined, Left, Reseated, SeatChange
-from .roll import Roll
 from .round import Round, Throw, Turn
 from .rules import Rules
+from .timeline import Entry, Place, Timeline
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where a throw was dealt. Rounds and turns go by the id of their first throw."""
+class Checkpoint:
+    """The table before a round's first throw, from where the rest can be dealt again."""
 
+    position: int  # in the timeline
     round: int
-    turn: int
-    player: str
-    roll_off: int
+    lives: dict[str, int]  # in seat order
+    gone: frozenset[str]
+    order: tuple[str, ...]  # of play, the leader first
+    unscored: int
 
-
-@dataclass
-class Entry:
-    """A throw as the table now remembers it."""
-
-    id: int
-    dice: Roll
-    source: str
-    doubt: str | None
-    void: bool
-    then: Literal["stand", "continue"] | None = None
-    place: Place | None = None  # once dealt, it stays there until it is dealt again
-
-
-Timeline = list[Entry | SeatChange]
+    @classmethod
+    def first(cls, players: tuple[str, ...], lives: int) -> "Checkpoint":
+        return cls(0, 1, dict.fromkeys(players, lives), frozenset(), players, 0)
 
 
 class Dealer:
-    """Walks a timeline once. Throws that have a place keep it; the rules deal the others."""
+    """Walks a timeline. Throws that have a place keep it; the rules deal the others."""
 
-    def __init__(self, players: tuple[str, ...], rules: Rules, timeline: Timeline) -> None:
-        self.rules = rules
-        self.seats = list(players)
-        self.lives = dict.fromkeys(players, rules.lives)
-        self.gone: set[str] = set()
-        self.latecomers: list[str] = []
+    def __init__(self, rules: Rules, edition: int, start: Checkpoint, timeline: Timeline) -> None:
+        self.rules, self.edition, self.timeline = rules, edition, timeline
         self.rounds: list[Round] = []
-        self.winner: str | None = None
         self.unscored: list[Entry] = []
-        self._last_place: Place | None = None
-        places = [e.place for e in timeline if isinstance(e, Entry) and e.place and not e.void]
-        self._due_in_round = Counter(place.round for place in places)
-        self._due_in_turn = Counter(place.turn for place in places)
-        self._begin_round(players[0])
-        for item in timeline:
-            self.take(item)
+        self._checkpoints = [start]
+        self._dealt: dict[int, tuple[Round, Turn, int]] = {}
+        self._due_in_round, self._due_in_turn = Counter[int](), Counter[int]()
+        self._rewind(0)
 
     @property
     def round(self) -> Round:
         return self.rounds[-1]
 
-    def take(self, item: Entry | SeatChange) -> None:
-        if isinstance(item, Entry):
-            if not item.void:
-                self._take_throw(item)
-        elif self.winner is None:
-            self._change_seats(item)
-        self._settle_if_over()
+    @property
+    def turn(self) -> str | None:
+        return None if self.winner else self.round.waiting()[1][0]
 
-    def stand(self) -> None:
-        self._end_turn("stand")
-        self._settle_if_over()
+    def deal(self) -> None:
+        """Catches up with the timeline. After a change, only from the round that it touched."""
+        if self.timeline.changed_from is not None:
+            self._rewind(self.timeline.changed_from)
+            self.timeline.changed_from = None
+        for entry in self.timeline.entries(self._position):
+            if entry.place and not entry.void:
+                self._due_in_round[entry.place.round] += 1
+                self._due_in_turn[entry.place.turn] += 1
+        for item in self.timeline.items[self._position :]:
+            if not isinstance(item, Entry):
+                self._change_seats(item)
+            elif not item.void:
+                self._take_throw(item)
+            self._settle_if_over()
+            self._position += 1
+            if not self.round.turns and not self.winner:
+                self._checkpoints.append(self._checkpoint())
+
+    def locate(self, roll: int) -> tuple[Round, Turn, Throw] | None:
+        """None unless that throw counts."""
+        if roll not in self._dealt:
+            return None
+        round, turn, index = self._dealt[roll]
+        return round, turn, turn.throws[index]
+
+    def confirm(self, roll: int) -> None:
+        """A doubt has no bearing on the deal, so nothing is dealt again."""
+        if roll in self._dealt:
+            _, turn, index = self._dealt[roll]
+            turn.throws[index] = replace(turn.throws[index], doubt=None)
+
+    def branch(self, roll: int) -> "Dealer":
+        """A dealer with its own copy of the timeline from the round of that roll."""
+        position = self.timeline.position(roll)
+        start = next(point for point in reversed(self._checkpoints) if point.position <= position)
+        timeline = Timeline(map(copy, self.timeline.items[start.position :]))
+        return Dealer(self.rules, self.edition, replace(start, position=0, unscored=0), timeline)
+
+    def _checkpoint(self) -> Checkpoint:
+        lives = {player: self.lives[player] for player in self.seats}
+        gone, order = frozenset(self.gone), tuple(self.round.players)
+        return Checkpoint(self._position, self.round.number, lives, gone, order, len(self.unscored))
+
+    def _rewind(self, position: int) -> None:
+        while self._checkpoints[-1].position > position:
+            self._checkpoints.pop()
+        point = self._checkpoints[-1]
+        while self.rounds and self.round.number >= point.round:
+            for turn in self.rounds.pop().turns:
+                for throw in turn.throws:
+                    del self._dealt[throw.id]
+        del self.unscored[point.unscored :]
+        self.rounds.append(Round(point.round, self.rules, list(point.order), leader=point.order[0]))
+        self.seats, self.lives, self.gone = list(point.lives), dict(point.lives), set(point.gone)
+        self.latecomers: list[str] = []
+        self.winner: str | None = None
+        self._last_place: Place | None = None
+        self._position: int = point.position
 
     def _take_throw(self, entry: Entry) -> None:
         if entry.place:
@@ -90,6 +125,7 @@ class Dealer:
         if round.open_turn is None:
             round.turns.append(Turn(place.player, place.roll_off))
         turn, free = round.turns[-1], round.is_free(entry.dice, place.roll_off)
+        self._dealt[entry.id] = round, turn, len(turn.throws)
         turn.throws.append(
             Throw(entry.id, turn.player, entry.dice, entry.source, entry.doubt, free)
         )
@@ -103,11 +139,21 @@ class Dealer:
         elif entry.then is None and self.rules.auto_stand and round.needs_no_more(turn):
             self._end_turn("auto")
 
-    def _next_place(self, throw: int) -> Place:
+    def _next_place(self, throw: int) -> Place | None:
+        """A missed throw may have dealt throws after it. It then joins their round, or turn."""
+        if not self.round.waiting()[1]:  # only throws that no longer count were keeping it open
+            self._settle()
+            if self.winner:
+                return None
         roll_off, (player, *_) = self.round.waiting()
-        last = self._last_place
-        turn = last.turn if last and self.round.open_turn else throw
-        return Place(last.round if last else throw, turn, player, roll_off)
+        last, following = self._last_place, self.timeline.first_counted(self._position + 1)
+        if last and self.round.open_turn:
+            return Place(last.round, last.turn, player, roll_off)
+        later = following.place if following else None
+        round = last.round if last else later.round if later else throw
+        if later and (later.round, later.player, later.roll_off) == (round, player, roll_off):
+            return later
+        return Place(round, throw, player, roll_off)
 
     def _catch_up_with(self, place: Place) -> None:
         """The players moved on, even if after a correction the rules alone would not have."""
@@ -131,13 +177,13 @@ class Dealer:
         if len(self.round.players) < 2 or not self.round.waiting()[1]:
             self._settle()
 
-    def _settle(self) -> None:
+    def _settle(self, is_left_alone: bool = False) -> None:
         self._end_turn("stand")
         round = self.round
         outcome = round.outcome = round.judge(self.lives)
         for loser in outcome.losers:
             self.lives[loser] = max(self.lives[loser] - outcome.lives_lost, 0)
-        if self._find_winner():
+        if not is_left_alone and self._find_winner():
             return
         leader = round.leader
         if outcome.losers and self.rules.next_leader == "loser":
@@ -148,7 +194,7 @@ class Dealer:
 
     def _begin_round(self, leader: str) -> None:
         self._last_place = None
-        self.rounds.append(Round(len(self.rounds) + 1, self.rules, [], leader=leader))
+        self.rounds.append(Round(self.round.number + 1, self.rules, [], leader=leader))
         self._seat_round()
 
     def _seat_round(self) -> None:
@@ -160,6 +206,8 @@ class Dealer:
         self.round.leader = self.round.players[0]
 
     def _change_seats(self, change: SeatChange) -> None:
+        if self.winner:
+            return
         match change:
             case Joined(player) if not self.lives.get(player) and player not in self.latecomers:
                 if player not in self.lives:
@@ -173,7 +221,7 @@ class Dealer:
                 rank = {player: seat for seat, player in enumerate(players)}
                 self.seats.sort(key=lambda player: rank.get(player, len(rank)))
                 self.round.players = self._in_seat_order(self.round.leader, self.round.players)
-                if len(self.rounds) == 1 and not self.round.turns:
+                if self.round.number == 1 and not self.round.turns:
                     self.round.leader = self.seats[0]
         if not self.round.turns and not self.winner:
             self._seat_round()
@@ -186,7 +234,9 @@ class Dealer:
         round.players = [other for other in round.players if other != player]
         if round.open_turn and round.open_turn.player == player:
             round.open_turn.ended = "left"
-        if not self._find_winner() and round.limit is None:
+        if self.edition >= 2 and self.latecomers and len(self._living()) == 1:
+            self._settle(is_left_alone=True)
+        elif not self._find_winner() and round.limit is None:
             round.leader = round.players[0]
 
     def _find_winner(self) -> bool:

@@ -1,6 +1,6 @@
 """What can happen at the table. A game is a list of these; all else is derived.
 
-A field called `roll` holds the id of a `Thrown` event.
+A field called `roll` holds the id of a `Thrown` or `Noticed` event.
 """
 
 from dataclasses import asdict, dataclass
@@ -17,6 +17,24 @@ class Thrown:
     void: bool = False  # kept, but it counts only once `Restored`
     after: int | None = None  # a missed throw's place; 0 is before the first
     same_turn: bool = False  # with `after`: by the same player, who stood only afterwards
+    redeal: bool = True  # with `after`: later throws are dealt again, or else keep their players
+    seen: tuple[int, ...] = ()  # the faces really read, if they were fewer or more than two
+
+
+@dataclass(frozen=True)
+class Noticed:
+    """Dice that may have been no throw: a question, until it is `Restored` or `Dismissed`."""
+
+    dice: Roll
+    source: str
+    doubt: str
+    seen: tuple[int, ...] = ()
+    after: int | None = None
+
+
+@dataclass(frozen=True)
+class Dismissed:
+    rolls: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -46,16 +64,27 @@ class Removed:
     roll: int
     redeal: bool = False
     onward: bool = False  # every later throw too
+    through: int | None = None  # every later throw up to that one too
 
 
 @dataclass(frozen=True)
 class Restored:
     roll: int
+    dice: Roll | None = None  # the right faces, if they were misread
+    redeal: bool = True
 
 
 @dataclass(frozen=True)
 class Redealt:
     roll: int
+
+
+@dataclass(frozen=True)
+class Repaired:
+    """Several of `Stood` and `Continued` as one step, for one undo."""
+
+    stood: tuple[int, ...] = ()
+    continued: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,22 +109,23 @@ class Undone:
 
 RollChange = Stood | Continued | Confirmed | Corrected | Removed | Restored | Redealt
 SeatChange = Left | Joined | Reseated
-Event = Thrown | RollChange | SeatChange | Undone
+Happening = Thrown | Noticed | Dismissed | RollChange | Repaired | SeatChange
+Event = Happening | Undone
 KINDS: dict[str, type[Event]] = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
 
 def event_to_dict(event: Event) -> dict[str, Any]:
     """A form that JSON can hold, and that later versions will always read."""
     fields = {"kind": type(event).__name__.lower(), **asdict(event)}
-    if isinstance(event, Thrown | Corrected):
+    if isinstance(event, Thrown | Noticed | Corrected | Restored) and event.dice:
         fields["dice"] = list(event.dice.dice)
     return fields
 
 
 def event_from_dict(stored: dict[str, Any]) -> Event:
-    fields = dict(stored)
-    if "dice" in fields:
+    fields: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()
+    }
+    if fields.get("dice"):
         fields["dice"] = Roll(*fields["dice"])
-    if "players" in fields:
-        fields["players"] = tuple(fields["players"])
     return KINDS[fields.pop("kind")](**fields)

@@ -1,16 +1,18 @@
 """A game: a log of events, and everything that follows from it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
-from . import events, timeline
-from .dealer import Dealer, Entry, Timeline
+from . import events
+from .dealer import Checkpoint, Dealer
 from .errors import IllegalAction
 from .events import Event
 from .names import MOST_PLAYERS, clean_name, clean_names, identity
 from .roll import Roll
 from .round import Outcome, Round, Throw, Turn
-from .rules import MOST_THROWS, Rules
+from .rules import EDITION, MOST_THROWS, Rules
+from .timeline import Entry, Timeline
 
 MOST_SPARE_THROWS = 30  # kept after the winning one, in case that was misread
 
@@ -28,10 +30,16 @@ class Game:
         rules: Rules | None = None,
         log: Mapping[int, Event] | None = None,
     ) -> None:
-        self.first_players = clean_names(players)
-        self.rules = rules or Rules()
-        self._log = dict(log or {})
-        self._replay()
+        self._begin(clean_names(players), rules or Rules(), log or {}, EDITION)
+
+    @classmethod
+    def stored(
+        cls, players: Iterable[str], rules: Rules, log: Mapping[int, Event], edition: int
+    ) -> "Game":
+        """Rebuilds a game under the edition of the rules that it began under, names and all."""
+        game = cls.__new__(cls)
+        game._begin(tuple(players), rules, log, edition)
+        return game
 
     @property
     def log(self) -> Mapping[int, Event]:
@@ -71,7 +79,7 @@ class Game:
 
     @property
     def turn(self) -> str | None:
-        return None if self.winner else self.round.waiting()[1][0]
+        return self._dealer.turn
 
     @property
     def rolls_used(self) -> int:
@@ -100,19 +108,39 @@ class Game:
     @property
     def void_throw(self) -> tuple[int, Roll, str] | None:
         """The id, dice and doubt of the newest throw, if it is void and nobody has ruled on it."""
-        last = self._timeline[-1] if self._timeline else None
+        newest_first = reversed(self._timeline.items)
+        last = next((i for i in newest_first if not (isinstance(i, Entry) and i.is_question)), None)
         if isinstance(last, Entry) and last.void and last.doubt:
             return last.id, last.dice, last.doubt
         return None
 
     @property
-    def undoable(self) -> int | None:
-        """The event that `undo()` would take back."""
-        return next(reversed(self._in_force), None)
+    def questions(self) -> list[tuple[int, events.Noticed]]:
+        """Those that nobody has answered, by id. `after` is the throw that counts before each."""
+        found, after = [], 0
+        for entry in self._timeline.entries():
+            if entry.is_question and isinstance(noticed := self._log[entry.id], events.Noticed):
+                found.append((entry.id, replace(noticed, after=after)))
+            elif self._dealer.locate(entry.id):
+                after = entry.id
+        return found
 
-    def roll(self, first: int, second: int, *, after: int | None = None) -> int | None:
-        """Enters a throw, or with `after` a missed one at its place."""
-        return self.apply(events.Thrown(Roll(first, second), after=after))
+    @property
+    def unscored(self) -> list[tuple[int, Roll, str]]:
+        """The id, dice and source of throws that came after the win, or from a player now out."""
+        return [(entry.id, entry.dice, entry.source) for entry in self._dealer.unscored]
+
+    @property
+    def undoable(self) -> int | None:
+        """The event that `undo()` would take back. A question is answered, not undone."""
+        done = reversed(self._in_force)
+        return next((id for id in done if not isinstance(self._log[id], events.Noticed)), None)
+
+    def roll(
+        self, first: int, second: int, *, after: int | None = None, redeal: bool = True
+    ) -> int | None:
+        """Enters a throw, or with `after` a missed one. `redeal` hands later ones out afresh."""
+        return self.apply(events.Thrown(Roll(first, second), after=after, redeal=redeal))
 
     def stand(self, roll: int | None = None) -> int | None:
         """Ends the turn after a roll (by default the latest), and passes later throws on."""
@@ -155,7 +183,19 @@ class Game:
 
     def knows(self, roll: int) -> bool:
         """Whether that throw was made and not undone; it may be void or unscored."""
-        return timeline.find(self._timeline, roll) is not None
+        return self._timeline.find(roll) is not None
+
+    def throw(self, roll: int) -> Throw | None:
+        """That throw, if it counts."""
+        found = self._dealer.locate(roll)
+        return found[2] if found else None
+
+    def spelling(self, name: str) -> str:
+        """The name as this game has it, or else cleaned."""
+        if name in self.players:
+            return name
+        name = clean_name(name)
+        return next((player for player in self.players if identity(player) == identity(name)), name)
 
     def roll_to_stand_on(self) -> int:
         self._require_running()
@@ -183,53 +223,69 @@ class Game:
             self._replay()
         else:
             self._enact(id, event)
+            self._dealer.deal()
         return id
 
     def copy(self) -> "Game":
-        return Game(self.first_players, self.rules, self._log)
+        return Game.stored(self.first_players, self.rules, self._log, self.edition)
+
+    def dealt_with(self, event: events.Happening, roll: int) -> Dealer:
+        """The rounds from that roll's on, as an event would leave them. It is not checked."""
+        dealer = self._dealer.branch(roll)
+        dealer.timeline.take(next(reversed(self._log)) + 1, event)
+        dealer.deal()
+        return dealer
 
     def __repr__(self) -> str:
         state = f"{self.winner} has won" if self.winner else f"{self.turn} to throw"
         return f"<Game round {self.round.number}, {state}, lives {self.lives}>"
 
+    def _begin(
+        self, players: tuple[str, ...], rules: Rules, log: Mapping[int, Event], edition: int
+    ) -> None:
+        self.first_players, self.rules, self.edition = players, rules, edition
+        self._log = dict(log)
+        self._replay()
+
     def _replay(self) -> None:
         undone = {event.event for event in self._log.values() if isinstance(event, events.Undone)}
         self._in_force: list[int] = []
-        self._timeline: Timeline = []
-        self._dealer = Dealer(self.first_players, self.rules, [])
+        self._timeline = Timeline()
+        start = Checkpoint.first(self.first_players, self.rules.lives)
+        self._dealer = Dealer(self.rules, self.edition, start, self._timeline)
         for id, event in self._log.items():
             if id not in undone and not isinstance(event, events.Undone):
                 self._enact(id, event)
+                if not self._can_wait(event):
+                    self._dealer.deal()
+        self._dealer.deal()
 
-    def _enact(self, id: int, event: events.Thrown | events.RollChange | events.SeatChange) -> None:
+    def _enact(self, id: int, event: events.Happening) -> None:
         self._in_force.append(id)
-        if isinstance(event, events.RollChange):
-            timeline.change(self._timeline, event)
-            if isinstance(event, events.Stood) and self._is_newest_of_open_turn(event.roll):
-                self._dealer.stand()  # the usual stand: nothing needs dealing again
-                return
-        elif isinstance(event, events.Thrown) and event.after is not None:
-            timeline.insert(self._timeline, id, event)
-        else:
-            item = timeline.entry_for(id, event) if isinstance(event, events.Thrown) else event
-            self._timeline.append(item)
-            self._dealer.take(item)
-            return
-        self._dealer = Dealer(self.first_players, self.rules, self._timeline)
+        self._timeline.take(id, event)
+        if isinstance(event, events.Confirmed):
+            self._dealer.confirm(event.roll)
 
-    def _is_newest_of_open_turn(self, roll: int) -> bool:
-        last, turn = self._timeline[-1:], None if self.winner else self.round.open_turn
-        if not (turn and isinstance(last[0], Entry) and last[0].id == roll):
+    def _can_wait(self, event: events.Happening) -> bool:
+        """A throw's place depends on when it is dealt. While each has one, dealing can wait."""
+        if not isinstance(event, events.Confirmed | events.Corrected | events.Removed):
             return False
-        return turn.throws[-1].id == roll and not turn.throws[-1].free
+        newest = self._timeline.first_counted(len(self._timeline.items) - 1, -1)
+        return newest is None or newest.place is not None
 
-    def _has_effect(self, event: events.Thrown | events.RollChange | events.Undone) -> bool:
+    def _has_effect(self, event: Event) -> bool:
         """Raises if the event is illegal."""
         match event:
             case events.Thrown(after=None) if len(self._dealer.unscored) >= MOST_SPARE_THROWS:
                 self._require_running()
-            case events.Thrown(after=int(after)) if after:
-                self._locate(after)
+            case events.Thrown(after=int(after)):
+                self._require_room(event, self._locate(after)[1] if after else None)
+            case events.Dismissed(rolls):
+                return any(self._entry(roll).is_question for roll in rolls)
+            case events.Repaired(stood, continued):
+                for roll in stood + continued:
+                    self._locate(roll)
+                return bool(stood or continued)
             case events.Stood(roll):
                 _, turn, throw = self._locate(roll)
                 if throw.free:
@@ -239,7 +295,7 @@ class Game:
                 round, turn, throw = self._locate(roll)
                 if not (turn.ended and throw is turn.throws[-1]):
                     return False
-                if turn.ended == "left" or turn.used >= round.throws_allowed(turn):
+                if not round.throws_left(turn):
                     raise IllegalAction("at_limit", name=turn.player)
             case events.Confirmed(roll):
                 return not self._locate(roll)[2].confirmed
@@ -247,9 +303,13 @@ class Game:
                 self._locate(roll)
             case events.Removed(roll):
                 entry = self._entry(roll)
+                if event.through and not self._comes_in_order(roll, event.through):
+                    raise IllegalAction("unknown_roll", roll=event.through)
                 return not entry.void or entry.doubt is not None
             case events.Restored(roll):
-                return self._entry(roll).void
+                if not self._entry(roll).void:
+                    return False
+                self._require_room(event, None)
             case events.Redealt(roll):
                 self._entry(roll)
             case events.Undone(id):
@@ -258,20 +318,33 @@ class Game:
                 return id in self._in_force
         return True
 
+    def _require_room(self, event: events.Thrown | events.Restored, before: Turn | None) -> None:
+        """A throw that is put in must stay with the player meant, and within their limit."""
+        meant = before if isinstance(event, events.Thrown) and event.same_turn else None
+        if event.redeal and not meant:
+            return
+        trial, id = self.copy(), next(reversed(self._log), 0) + 1
+        trial._enact(id, event)
+        trial._dealer.deal()
+        found = trial._dealer.locate(event.roll if isinstance(event, events.Restored) else id)
+        if meant and not (found and found[1].throws[0].id == meant.throws[0].id):
+            raise IllegalAction("at_limit", name=meant.player)
+        if found and found[1].used > found[0].throws_allowed(found[1]):
+            raise IllegalAction("at_limit", name=found[1].player)
+
+    def _comes_in_order(self, first: int, second: int) -> bool:
+        position = self._timeline.position
+        return self.knows(second) and position(first) <= position(second)
+
     def _checked_seat_change(self, change: events.SeatChange) -> events.SeatChange:
         """The same change, with names spelled as this game has them."""
         self._require_running()
-        spelling = {identity(player): player for player in self.players}
-
-        def spelled(name: str) -> str:
-            return spelling.get(identity(clean_name(name)), clean_name(name))
-
         if isinstance(change, events.Reseated):
-            order = tuple(map(spelled, change.players))
+            order = tuple(map(self.spelling, change.players))
             if sorted(order) != sorted(self.players):
                 raise IllegalAction("bad_seats")
             return events.Reseated(order)
-        player = spelled(change.player)
+        player = self.spelling(change.player)
         if isinstance(change, events.Left):
             if not self.lives.get(player) and player not in self.latecomers:
                 raise IllegalAction("not_playing", name=player)
@@ -287,14 +360,11 @@ class Game:
             raise IllegalAction("game_over", name=self.winner)
 
     def _entry(self, roll: int) -> Entry:
-        if entry := timeline.find(self._timeline, roll):
+        if entry := self._timeline.find(roll):
             return entry
         raise IllegalAction("unknown_roll", roll=roll)
 
     def _locate(self, roll: int) -> tuple[Round, Turn, Throw]:
-        for round in reversed(self.rounds):
-            for turn in round.turns:
-                for throw in turn.throws:
-                    if throw.id == roll:
-                        return round, turn, throw
+        if found := self._dealer.locate(roll):
+            return found
         raise IllegalAction("unknown_roll", roll=roll)

@@ -1,5 +1,6 @@
 """Players' names: which are allowed, and which are the same person."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -7,25 +8,36 @@ from .errors import IllegalAction
 
 LONGEST_NAME = 24
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 10
-JOINERS = "\u200c\u200d"  # invisible, but part of Persian words and of many emoji
+MOST_CODE_POINTS = 8 * LONGEST_NAME  # the flag of Wales takes seven
 UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+
+# Direction marks, soft hyphens and spaces of no width come along when a name is pasted.
+PASTED = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Joiners and variation selectors are invisible, but part of Persian words and of many emoji.
+SHAPING = re.compile("[\u034f\u200c\u200d\ufe00-\ufe0f]")
+FLAG_TAGS = re.compile("(?<=\U0001f3f4)[\U000e0020-\U000e007e]+\U000e007f")
+# Letters and symbols by their category, which show nothing.
+BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\U0001d159]")
+APOSTROPHES = re.compile("[`\u00b4\u02b9\u02bc\u2018\u2019\u2032\uff40]")
 
 
 def clean_name(name: str) -> str:
-    """The name without its stray spaces."""
+    """The name without stray spaces and marks. Raises `IllegalAction` if it is blank or unfit."""
     if not isinstance(name, str):
         raise IllegalAction("bad_name")
-    name = unicodedata.normalize("NFC", name.strip())
-    if not name.strip(JOINERS + " "):
+    name = unicodedata.normalize("NFC", PASTED.sub("", name).strip())
+    shown = SHAPING.sub("", FLAG_TAGS.sub("", name))
+    kinds = {unicodedata.category(letter) for letter in BLANKS.sub(" ", shown)}
+    if all(kind == "Zs" or kind.startswith("M") for kind in kinds):
         raise IllegalAction("empty_name")
-    kinds = {unicodedata.category(letter) for letter in name if letter not in JOINERS}
-    if len(name) > LONGEST_NAME or kinds & UNPRINTABLE:
+    if len(shown) > LONGEST_NAME or len(name) > MOST_CODE_POINTS or kinds & UNPRINTABLE:
         raise IllegalAction("bad_name")
     return name
 
 
 def identity(name: str) -> str:
-    """Equal for names that differ only in case or spacing, such as " ana" and "Ana"."""
+    """Equal for names that differ only in case, width, spacing or the shape of an apostrophe."""
+    name = APOSTROPHES.sub("'", BLANKS.sub(" ", SHAPING.sub("", PASTED.sub("", name))))
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

@@ -102,6 +102,10 @@ class Round:
             return 1
         return MOST_THROWS if turn.player == self.leader else self.limit or MOST_THROWS
 
+    def throws_left(self, turn: Turn) -> int:
+        """How many more that turn could have had, whether or not it has ended."""
+        return 0 if turn.ended == "left" else max(self.throws_allowed(turn) - turn.used, 0)
+
     def is_free(self, dice: Roll, roll_off: int) -> bool:
         return self.rules.free_31 and dice == THE_31 and not roll_off
 

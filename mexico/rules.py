@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 from .errors import IllegalAction
 
+# A game is played to its end under the edition that it began under, so that its result stands.
+# Since 2, a game goes on when the last opponent leaves while a latecomer is waiting.
+EDITION = 2
 MOST_THROWS = 3
 CHOICES: dict[str, tuple[object, ...]] = {
     "lives": tuple(range(1, 10)),

@@ -1,77 +1,159 @@
-"""How later events rewrite what the table remembers of earlier throws."""
+"""The throws and seat changes as the table now remembers them, after all later mending."""
 
-from .dealer import Entry, Timeline
-from .events import (
-    Confirmed,
-    Continued,
-    Corrected,
-    Redealt,
-    Removed,
-    Restored,
-    RollChange,
-    Stood,
-    Thrown,
-)
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from . import events
+from .events import SeatChange
+from .roll import Roll
 
 
-def entries(timeline: Timeline) -> list[Entry]:
-    return [item for item in timeline if isinstance(item, Entry)]
+@dataclass(frozen=True)
+class Place:
+    """Where a throw was dealt. Rounds and turns go by the id of one of their throws."""
+
+    round: int
+    turn: int
+    player: str
+    roll_off: int
 
 
-def find(timeline: Timeline, roll: int) -> Entry | None:
-    return next((entry for entry in entries(timeline) if entry.id == roll), None)
+@dataclass
+class Entry:
+    """A throw, which may be void."""
+
+    id: int
+    dice: Roll
+    source: str
+    doubt: str | None
+    seen: tuple[int, ...]
+    void: bool
+    is_question: bool = False  # void until someone says whether it was a throw
+    then: Literal["stand", "continue"] | None = None
+    place: Place | None = None  # once dealt, it stays there until it is dealt again
 
 
-def entry_for(id: int, thrown: Thrown) -> Entry:
-    return Entry(id, thrown.dice, thrown.source, thrown.doubt, thrown.void)
+Item = Entry | SeatChange
 
 
-def insert(timeline: Timeline, id: int, thrown: Thrown) -> None:
-    """A missed throw shifted everything after it, so those throws are dealt again."""
-    entry, before = entry_for(id, thrown), find(timeline, thrown.after or 0)
-    if before and thrown.same_turn:
-        entry.then, before.then = "stand" if before.then == "stand" else None, "continue"
-    if before:
-        timeline.insert(timeline.index(before) + 1, entry)
-    else:  # the first throw, or one whose neighbour has since been undone
-        earlier = [item for item in entries(timeline) if item.id < (thrown.after or 0)]
-        timeline.insert(timeline.index(earlier[-1]) + 1 if earlier else 0, entry)
-    _redeal_after(timeline, entry)
+class Timeline:
+    """`changed_from` is the first position whose past an event has rewritten, for the dealer."""
+
+    def __init__(self, items: Iterable[Item] = ()) -> None:
+        self.items = list(items)
+        self.changed_from: int | None = None
+        self._positions: dict[int, int] = {}
+        self._index_from(0)
+
+    def find(self, roll: int) -> Entry | None:
+        return next(self.entries(self._positions[roll]), None) if roll in self._positions else None
+
+    def position(self, roll: int) -> int:
+        return self._positions[roll]
+
+    def entries(self, start: int = 0, step: int = 1) -> Iterator[Entry]:
+        """From that position to the end; with a step of -1, to the beginning."""
+        for position in range(start, len(self.items) if step > 0 else -1, step):
+            if isinstance(item := self.items[position], Entry):
+                yield item
+
+    def first_counted(self, start: int, step: int = 1) -> Entry | None:
+        return next((entry for entry in self.entries(start, step) if not entry.void), None)
+
+    def take(self, id: int, event: events.Happening) -> None:
+        match event:
+            case events.Thrown():
+                self._take_throw(id, event)
+            case events.Noticed(dice, source, doubt, seen, after):
+                self._insert(Entry(id, dice, source, doubt, seen, True, is_question=True), after)
+            case events.Dismissed(rolls):
+                for entry in filter(None, map(self.find, rolls)):
+                    if entry.is_question:
+                        entry.doubt, entry.is_question = None, False
+            case events.Repaired(stood, continued):
+                for roll in stood:
+                    self._change(events.Stood(roll))
+                for roll in continued:
+                    self._change(events.Continued(roll))
+            case events.Left() | events.Joined() | events.Reseated():
+                self.items.append(event)
+            case _:
+                self._change(event)
+
+    def _take_throw(self, id: int, thrown: events.Thrown) -> None:
+        entry = Entry(id, thrown.dice, thrown.source, thrown.doubt, thrown.seen, thrown.void)
+        if thrown.same_turn and (before := self.find(thrown.after or 0)):
+            entry.then, before.then = "stand" if before.then == "stand" else None, "continue"
+        self._insert(entry, thrown.after)
+        if thrown.after is not None and thrown.redeal:
+            self._redeal_after(entry)
+
+    def _insert(self, entry: Entry, after: int | None) -> None:
+        if after is None:
+            position = len(self.items)
+        elif after in self._positions:
+            position = self._positions[after] + 1
+        else:  # the first throw, or one whose neighbour has since been undone
+            earlier = (at + 1 for roll, at in self._positions.items() if roll < after)
+            position = max(earlier, default=0)
+        self.items.insert(position, entry)
+        self._index_from(position)
+        if after is not None:
+            self._note_change(entry)
+
+    def _change(self, event: events.RollChange) -> None:
+        entry = self.find(event.roll)
+        if entry is None:  # its throw has been undone
+            return
+        redeal = True
+        match event:
+            case events.Confirmed():
+                entry.doubt = None
+                return
+            case events.Stood():
+                entry.then = "stand"
+            case events.Continued():
+                entry.then = "continue"
+            case events.Corrected(dice=dice, redeal=redeal):
+                entry.dice, entry.doubt = dice, None
+            case events.Restored(dice=dice, redeal=redeal):
+                entry.dice, entry.doubt, entry.place = dice or entry.dice, None, None
+                entry.void = entry.is_question = False
+            case events.Removed(redeal=redeal):
+                self._remove(entry, event)
+        self._note_change(entry)
+        if redeal:
+            self._redeal_after(entry)
+
+    def _remove(self, first: Entry, event: events.Removed) -> None:
+        start = self._positions[first.id]
+        end = len(self.items) if event.onward else self._positions.get(event.through or 0, start)
+        before = self.first_counted(start - 1, -1)
+        first.is_question = False
+        for entry in self.items[start : max(start, end) + 1]:
+            if not isinstance(entry, Entry) or entry.is_question:
+                continue
+            entry.void, entry.doubt = True, None
+            if entry.then == "stand" and not event.onward and before and _one_turn(before, entry):
+                before.then = "stand"  # the player did stand, on the throw that was real
+
+    def _redeal_after(self, entry: Entry) -> None:
+        for later in self.entries(self._positions[entry.id] + 1):
+            later.place = None
+
+    def _note_change(self, entry: Entry) -> None:
+        """Whether the throw before ended its turn or its round may depend on this one."""
+        before = self.first_counted(self._positions[entry.id] - 1, -1)
+        position = self._positions[before.id] if before else 0
+        if self.changed_from is None or position < self.changed_from:
+            self.changed_from = position
+
+    def _index_from(self, start: int) -> None:
+        for position, item in enumerate(self.items[start:], start):
+            if isinstance(item, Entry):
+                self._positions[item.id] = position
 
 
-def change(timeline: Timeline, event: RollChange) -> None:
-    entry = find(timeline, event.roll)
-    if entry is None:  # its throw has been undone
-        return
-    match event:
-        case Stood():
-            entry.then = "stand"
-        case Continued():
-            entry.then = "continue"
-        case Confirmed():
-            entry.doubt = None
-        case Corrected(dice=dice):
-            entry.dice, entry.doubt = dice, None
-        case Restored():
-            entry.void, entry.doubt, entry.place = False, None, None
-        case Removed(onward=True):
-            for later in entries(timeline[timeline.index(entry) :]):
-                later.void, later.doubt = True, None
-        case Removed():
-            _remove(timeline, entry)
-    if isinstance(event, Stood | Continued | Restored | Redealt) or getattr(event, "redeal", False):
-        _redeal_after(timeline, entry)
-
-
-def _remove(timeline: Timeline, entry: Entry) -> None:
-    entry.void, entry.doubt = True, None
-    earlier = [other for other in entries(timeline[: timeline.index(entry)]) if not other.void]
-    if entry.then == "stand" and earlier and entry.place:
-        before = earlier[-1]
-        if before.place and before.place.turn == entry.place.turn:
-            before.then = "stand"  # the player did stand, on the throw that was real
-
-
-def _redeal_after(timeline: Timeline, entry: Entry) -> None:
-    for later in entries(timeline[timeline.index(entry) + 1 :]):
-        later.place = None
+def _one_turn(first: Entry, second: Entry) -> bool:
+    return bool(first.place and second.place and first.place.turn == second.place.turn)
