@@ -1,10 +1,14 @@
 """Why the server refuses a request, or cannot start."""
 
+from http import HTTPStatus
 from typing import Any, TypedDict
 
 REASONS = {
     "bad_request": (400, "{problem}"),
     "bad_picture": (400, "{problem}"),
+    "bad_table_name": (400, "a table's name is 1 to {most} letters, digits, spaces, - or _"),
+    "needs_dice": (400, "only one face of that throw was read: give both as dice"),
+    "http": (400, "{problem}"),  # with the status that HTTP has for it
     "no_key": (401, "this needs a key: scan the table's code, or send Authorization: Bearer KEY"),
     "wrong_key": (401, "that key is wrong or has been renewed: scan the table's code again"),
     "not_allowed": (403, "that key does not allow this"),
@@ -13,6 +17,11 @@ REASONS = {
     "not_found": (404, "there is no such {thing}"),
     "no_game": (409, "no game has been started at this table"),
     "stale": (409, "the game has moved on: it is at version {version}"),
+    "other_game": (409, "another game is on the table now"),
+    "not_their_turn": (409, "it is {turn}'s turn, not {name}'s"),
+    "already_won": (409, "{name} has already won this game"),
+    "no_repair": (409, "no forgotten stand would make it {name}'s turn: was a throw missed?"),
+    "would_merge": (409, "{into} is a player already, so {name} would be merged with them"),
     "camera_taken": (409, "this table already has a camera"),
     "same_game": (409, "{first} and {second} sat in one game, so they are two people"),
     "fixed_key": (409, "the host's key was set with --key: change it there"),
@@ -23,6 +32,7 @@ REASONS = {
     "not_two_dice": (422, "the photo shows {count} dice, not two"),
     "too_fast": (429, "too many requests: wait a moment"),
     "too_many_streams": (429, "too many pages are open: poll the table's state instead"),
+    "failed": (500, "the server failed: see its log"),
     "not_saved": (507, "nothing was saved: the disk is full or read-only ({cause})"),
 }
 
@@ -49,6 +59,12 @@ class Refusal(Exception):
 
 def malformed(problem: str) -> Refusal:
     return Refusal("bad_request", problem=problem)
+
+
+def http_error(status: int) -> Refusal:
+    refusal = Refusal("http", problem=HTTPStatus(status).phrase.lower())
+    refusal.status = status
+    return refusal
 
 
 class SetupError(Exception):

@@ -23,7 +23,12 @@ def link(tv: str | None, host: str | None, plain: bool, data: Path | None, key: 
     if key is None and not folder.host_key.exists():
         raise SetupError(f"{folder.path} holds no key: run `mexico serve` first, or give --key")
     host_key, address = HostKey(folder, key), options.last_address(folder)
-    path, secret = (f"/t/{tv}/tv", host_key.for_screen(tv)) if tv else ("/", host_key.value)
+    path, secret = "/", host_key.value
+    if tv:
+        from ..tables import names, record
+
+        tv = names.normalised(tv)
+        path, secret = f"/t/{tv}/tv", host_key.for_screen(tv, record.renewals(folder.database, tv))
     if plain:
         click.echo(address.link(path, secret, host))
     else:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 
 from ..storage import games
@@ -11,8 +12,12 @@ from . import history
 from .game_json import game_record
 from .shapes import Json
 
-COLUMNS = "game table started status winner round player score high low source confirmed lives_lost"
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+COLUMNS = (
+    "game table started status winner round player score high low source confirmed lives_lost "
+    "roll_off"
+)
+# A spreadsheet may begin a cell at any of these separators, and then ignores our quotes.
+FORMULA = re.compile(r"""(^|[,;\t])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])""")
 
 
 def as_json(database: Database) -> Iterator[str]:
@@ -32,12 +37,16 @@ def as_csv(database: Database) -> Iterator[str]:
 
 
 def _records(database: Database) -> Iterator[Json]:
-    with database.reading() as db:
-        summaries = history.summaries(db, None, history.NO_LIMIT)
-    for summary in reversed(summaries):
+    id = 0
+    while True:
         with database.reading() as db:
-            record = game_record(games.load(db, summary["id"]))
-        yield {**{key: summary[key] for key in ("id", "table", "started", "status")}, **record}
+            summary = history.following(db, id)
+            if summary is None:
+                return
+            id = summary["id"]
+            record = game_record(games.load(db, id))
+        about = {"table": summary["table"], "started": summary["started"]}
+        yield {"id": id, **about, "status": summary["status"]} | dict(record)
 
 
 def _rows(record: Json) -> Iterator[list[object]]:
@@ -47,12 +56,14 @@ def _rows(record: Json) -> Iterator[list[object]]:
         outcome = round["outcome"] or {"losers": []}
         last_of = {turn["player"]: turn["rolls"][-1] for turn in round["turns"]}
         losing_rolls = {last_of[loser] for loser in outcome["losers"]}
-        for roll in (rolls[id] for turn in round["turns"] for id in turn["rolls"]):
-            (high, low), lost = roll["dice"], roll["id"] in losing_rolls
-            facts = [roll["source"], int(roll["confirmed"]), outcome["lives_lost"] if lost else 0]
-            yield [*game, number, roll["player"], 10 * high + low, high, low, *facts]
+        for turn in round["turns"]:
+            for roll in (rolls[id] for id in turn["rolls"]):
+                high, low = roll["dice"]
+                lost = outcome["lives_lost"] if roll["id"] in losing_rolls else 0
+                facts = [roll["source"], int(roll["confirmed"]), lost, turn["roll_off"]]
+                yield [*game, number, roll["player"], 10 * high + low, high, low, *facts]
 
 
 def _inert(cell: object) -> object:
     """A spreadsheet would run a name such as =1+1."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+    return FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell

@@ -3,11 +3,12 @@
 from dataclasses import asdict
 from fractions import Fraction
 
-from mexico import Game, Outcome, Round, Throw, events
+from mexico import Game, Outcome, Round, Rules, Throw, events
 from mexico.odds import live_odds
 
 from ..storage.games import StoredGame
 from . import shapes
+from .ranking import is_stand_in
 
 
 def game_record(stored: StoredGame) -> shapes.GameRecord:
@@ -18,6 +19,7 @@ def game_record(stored: StoredGame) -> shapes.GameRecord:
         "rules": asdict(game.rules),
         "winner": game.winner,
         "gone": sorted(game.gone),
+        "deleted": list(filter(is_stand_in, game.players)),
         "rolls": [_roll(throw) for throw in game.throws],
         "rounds": [_round(round) for round in game.rounds],
     }
@@ -40,9 +42,15 @@ def game_state(stored: StoredGame) -> shapes.GameState:
         "stand_on": game.stand_on,
         "latecomers": list(game.latecomers),
         "doubts": {str(throw.id): throw.doubt for throw in game.throws if throw.doubt},
+        "seen": _seen(game),
+        "questions": _questions(game),
+        "unscored": [
+            {"id": id, "dice": list(dice.dice), "source": source}
+            for id, dice, source in game.unscored
+        ],
         "void": _void(game),
         "undo": _undo(game),
-        "redeal": _redeal(game),
+        "redeal": _redeal(game, stored.kept),
     }
 
 
@@ -82,21 +90,48 @@ def _round(round: Round) -> shapes.Round:
             "rolls": [throw.id for throw in turn.throws],
             "ended": turn.ended,
             "roll_off": turn.roll_off,
-            "can_go_on": turn.ended in ("stand", "auto") and turn.used < round.throws_allowed(turn),
+            "can_go_on": bool(turn.ended and round.throws_left(turn)),
+            "throws_left": round.throws_left(turn),
         }
         for turn in round.turns
     ]
-    return {"turns": turns, "outcome": _outcome(round.outcome) if round.outcome else None}
+    return {
+        "turns": turns,
+        "outcome": _outcome(round.outcome, round.rules) if round.outcome else None,
+    }
 
 
-def _outcome(outcome: Outcome) -> shapes.Outcome:
+def _outcome(outcome: Outcome, rules: Rules) -> shapes.Outcome:
     return {
         "reason": outcome.reason,
         "losers": list(outcome.losers),
         "dice": list(outcome.score.dice) if outcome.score else None,
         "lives_lost": outcome.lives_lost,
         "out": list(outcome.out),
+        "no_roll_off": rules.tie == "roll_off" and outcome.reason == "tied_first",
     }
+
+
+def _seen(game: Game) -> dict[str, list[int]]:
+    unsure = ((throw.id, game.log[throw.id]) for throw in game.throws if throw.doubt)
+    return {str(id): list(e.seen) for id, e in unsure if isinstance(e, events.Thrown) and e.seen}
+
+
+def _questions(game: Game) -> list[shapes.Question]:
+    """Those after the winning throw wait unseen, in case that was misread."""
+    winning = game.throws[-1].id if game.winner and game.throws else None
+    return [
+        {
+            "roll": id,
+            "dice": list(noticed.dice.dice),
+            "seen": list(noticed.seen),
+            "doubt": noticed.doubt,
+            "source": noticed.source,
+            "after": noticed.after or 0,
+        }
+        for id, noticed in game.questions
+        if noticed.after != winning
+    ]
 
 
 def _void(game: Game) -> shapes.VoidThrow | None:
@@ -111,7 +146,7 @@ def _undo(game: Game) -> shapes.UndoOffer | None:
         return None
     event = events.event_to_dict(game.log[game.undoable])
     roll = event.get("roll", game.undoable)
-    throw = next((throw for throw in reversed(game.throws) if throw.id == roll), None)
+    throw = game.throw(roll)
     thrown = events.event_to_dict(game.log[roll]) if roll in game.log else {}
     return {
         "event": game.undoable,
@@ -121,17 +156,23 @@ def _undo(game: Game) -> shapes.UndoOffer | None:
     }
 
 
-def _redeal(game: Game) -> shapes.RedealOffer | None:
-    event = game.log[game.undoable] if game.undoable else None
+def _redeal(game: Game, kept: int | None) -> shapes.RedealOffer | None:
+    id = game.undoable
+    if id is None or id == kept:
+        return None
+    event = game.log[id]
     if not isinstance(event, events.Corrected | events.Removed) or event.redeal:
         return None
-    other = game.copy()
     if not game.knows(event.roll):
         return None
+    other = game.copy()
     other.apply(events.Redealt(event.roll))
     if [_round(round) for round in other.rounds] == [_round(round) for round in game.rounds]:
         return None
     return {
+        "event": id,
+        # A stray took a place that was the next real throw's; a misread throw took its own.
+        "advised": isinstance(event, events.Removed),
         "roll": event.roll,
         "turn": other.turn,
         "winner": other.winner,

@@ -3,17 +3,16 @@
 import json
 from collections import Counter
 from datetime import UTC, datetime
-from sqlite3 import Connection
-from typing import Any
+from sqlite3 import Connection, Row
 
 from mexico import Game
 from mexico.events import SeatChange
 
+from ..limits import LARGEST_ID
 from ..storage import games
 from ..storage.games import StoredGame
 from . import ranking
-
-NO_LIMIT = 2**62
+from .shapes import GameSummary
 
 
 def create(db: Connection, table: str, game: Game, started_at: float, night: int) -> StoredGame:
@@ -22,40 +21,55 @@ def create(db: Connection, table: str, game: Game, started_at: float, night: int
     return stored
 
 
-def append(db: Connection, stored: StoredGame, id: int) -> None:
-    """Stores an event that the game has already taken, and all that follows from it."""
-    games.append(db, stored, id)
-    game, event = stored.game, stored.game.log[id]
+def update(db: Connection, stored: StoredGame, events: list[int], tonight: int | None) -> bool:
+    """Stores new events and all that follows from them. True if the ranking may have changed.
+
+    `tonight` is given for the game on the table: if it is won now, it counts in that night.
+    """
+    game = stored.game
+    games.append(db, stored, events)
     was_won = db.execute("SELECT winner FROM games WHERE id = ?", (stored.id,)).fetchone()[0]
     seen = Counter(face for throw in game.throws for face in throw.dice.dice)
     faces = json.dumps([seen[face] for face in range(1, 7)])
+    latecomers = json.dumps([name for name in game.players if name not in game.first_players])
     db.execute(
-        "UPDATE games SET winner = ?, faces = ? WHERE id = ?", (game.winner, faces, stored.id)
+        "UPDATE games SET winner = ?, faces = ?, latecomers = ?, kept = ? WHERE id = ?",
+        (game.winner, faces, latecomers, stored.kept, stored.id),
     )
-    if was_won or game.winner or isinstance(event, SeatChange):
-        ranking.recount(db, stored.id, game)
+    if was_won or game.winner or any(isinstance(game.log[id], SeatChange) for id in events):
+        ranking.recount(db, stored.id, game, tonight if game.winner and not was_won else None)
+    return bool(was_won or game.winner)
 
 
-def summaries(
-    db: Connection, table: str | None, count: int, before: int | None = None
-) -> list[dict[str, Any]]:
-    """The newest first; of every table if `table` is None."""
-    rows = db.execute(
-        "SELECT games.*, tables.game = games.id AS shown FROM games"
-        " LEFT JOIN tables ON tables.name = table_name"
-        f" WHERE id < :before {'AND table_name = :table' if table else ''}"
-        " ORDER BY id DESC LIMIT :count",
-        {"table": table, "count": count, "before": NO_LIMIT if before is None else before},
-    )
+def at_table(db: Connection, table: str, count: int, before: int = LARGEST_ID) -> list[GameSummary]:
+    """The newest first."""
+    query = "SELECT * FROM games_at_tables WHERE table_name = ? AND id < ? ORDER BY id DESC LIMIT ?"
+    return _summaries(db, table, db.execute(query, (table, before, count)).fetchall())
+
+
+def following(db: Connection, id: int) -> GameSummary | None:
+    """The next game after that one, at any table, a removed one too."""
+    row = db.execute("SELECT * FROM games WHERE id > ? ORDER BY id LIMIT 1", (id,)).fetchone()
+    return _summaries(db, row["table_name"], [row])[0] if row else None
+
+
+def _summaries(db: Connection, table: str, rows: list[Row]) -> list[GameSummary]:
+    shown = [id for (id,) in db.execute("SELECT game FROM tables WHERE name = ?", (table,))]
+    mendable = games.in_reach(db, table)
     return [
         {
             "id": row["id"],
-            "table": row["table_name"],
+            "table": table,
             "started": datetime.fromtimestamp(row["started_at"], UTC).isoformat("T", "seconds"),
-            "status": "finished" if row["winner"] else "running" if row["shown"] else "abandoned",
+            "status": _status(row["winner"], row["id"] in shown),
+            "mendable": row["id"] in mendable,
             "winner": row["winner"],
-            "names": json.loads(row["players"]),
+            "names": json.loads(row["players"]) + json.loads(row["latecomers"]),
             "faces": json.loads(row["faces"]),
         }
         for row in rows
     ]
+
+
+def _status(winner: str | None, is_shown: bool) -> str:
+    return "finished" if winner else "running" if is_shown else "abandoned"

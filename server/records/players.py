@@ -2,23 +2,31 @@
 
 import itertools
 import json
+from collections.abc import Iterator
 from sqlite3 import Connection
+from typing import Any, NamedTuple
 
-from mexico.names import clean_name, identity
+from mexico import IllegalAction
+from mexico.names import LONGEST_NAME, clean_name, identity
 
 from ..errors import Refusal
-from ..storage import games
 from . import ranking
 
 GAMES_FOR_REGULARS = 40
+
+
+class Renaming(NamedTuple):
+    old: str
+    new: str | None  # None deletes the player: their games stay, under an unranked stand-in
 
 
 def regulars(db: Connection, table: str) -> list[str]:
     """Who has played at this table lately, the latest first."""
     rows = db.execute(
         """
-        SELECT name, max(game) AS latest FROM seats
-        WHERE game IN (SELECT id FROM games WHERE table_name = ? ORDER BY id DESC LIMIT ?)
+        SELECT name, max(game) AS latest FROM seats WHERE game IN (
+            SELECT id FROM games_at_tables WHERE table_name = ? ORDER BY id DESC LIMIT ?
+        )
         GROUP BY identity ORDER BY latest DESC, identity
         """,
         (table, GAMES_FOR_REGULARS),
@@ -31,52 +39,92 @@ def everyone(db: Connection) -> list[str]:
     return [row["name"] for row in db.execute(query)]
 
 
-def rename(db: Connection, old: str, new: str) -> None:
-    """If `new` is somebody already, the two are merged."""
-    new, played = clean_name(new), _games_of(db, old)
-    if identity(old) != identity(new) and played & _games_of(db, new, may_be_none=True):
-        raise Refusal("same_game", first=old, second=new)
-    for id in played:
-        _rewrite(db, id, old, new)
-    db.execute("UPDATE standings SET name = ? WHERE identity = ?", (new, identity(new)))
-    db.execute("DELETE FROM standings WHERE NOT games")
+def known_as(db: Connection, name: str) -> str | None:
+    """That player's latest spelling, if they have played."""
+    query = "SELECT name FROM seats WHERE identity = ? ORDER BY game DESC LIMIT 1"
+    row = db.execute(query, (identity(name),)).fetchone()
+    return row["name"] if row else None
 
 
-def delete(db: Connection, name: str) -> None:
-    """Their games stay, for the others' sake, with a stand-in name that is not ranked."""
-    for id in _games_of(db, name):
-        taken = {identity(other) for other in ranking.everyone(games.load(db, id).game)}
-        stand_in = next(f"?{n}" for n in itertools.count(1) if f"?{n}" not in taken)
-        query = "UPDATE games SET anonymous = json_insert(anonymous, '$[#]', ?) WHERE id = ?"
-        db.execute(query, (stand_in, id))
-        _rewrite(db, id, name, stand_in)
-    db.execute("DELETE FROM standings WHERE NOT games")
+def games_of(db: Connection, name: str) -> list[tuple[int, str]]:
+    """Each with its table, the newest first."""
+    query = (
+        "SELECT game, table_name FROM seats JOIN games ON games.id = game"
+        " WHERE identity = ? ORDER BY game DESC"
+    )
+    return [(id, table) for id, table in db.execute(query, (identity(name),))]
 
 
-def _games_of(db: Connection, name: str, may_be_none: bool = False) -> set[int]:
-    ids = {
-        id for (id,) in db.execute("SELECT game FROM seats WHERE identity = ?", (identity(name),))
-    }
-    if not ids and not may_be_none:
+def checked(db: Connection, old: str, new: str | None, merge: bool) -> Renaming:
+    """Raises if there is no such player, or if they cannot be called that."""
+    new = None if new is None else clean_name(new)
+    if new and ranking.is_stand_in(new):
+        raise IllegalAction("bad_name")
+    if known_as(db, old) is None:
         raise Refusal("not_found", thing="player")
-    return ids
+    if new and identity(old) != identity(new) and (other := known_as(db, new)):
+        if set(games_of(db, old)) & set(games_of(db, new)):
+            raise Refusal("same_game", first=old, second=new)
+        if not merge:
+            raise Refusal("would_merge", name=old, into=other)
+    return Renaming(old, new)
 
 
-def _rewrite(db: Connection, id: int, old: str, new: str) -> None:
-    def renamed(name: str) -> str:
-        return new if identity(name) == identity(old) else name
+def begin(db: Connection, renaming: Renaming) -> None:
+    db.execute("INSERT INTO renamings VALUES (?, ?)", renaming)
 
-    for number, text in db.execute("SELECT id, event FROM events WHERE game = ?", (id,)).fetchall():
-        event = json.loads(text)
-        if "player" in event:
-            event["player"] = renamed(event["player"])
-        elif "players" in event:
-            event["players"] = [*map(renamed, event["players"])]
-        else:
-            continue
+
+def unfinished(db: Connection) -> list[Renaming]:
+    return [Renaming(*row) for row in db.execute("SELECT old, new FROM renamings")]
+
+
+def finish(db: Connection, renaming: Renaming) -> None:
+    if new := renaming.new:
+        db.execute("UPDATE standings SET name = ? WHERE identity = ?", (new, identity(new)))
+    db.execute("DELETE FROM standings WHERE NOT games")
+    db.execute("DELETE FROM renamings WHERE old = ?", (renaming.old,))
+
+
+def rewrite(db: Connection, id: int, renaming: Renaming) -> None:
+    """In one game. A name has no bearing on the result, so the game is not replayed."""
+    old, new = identity(renaming.old), renaming.new
+    seats = dict(db.execute("SELECT identity, name FROM seats WHERE game = ?", (id,)).fetchall())
+    if old not in seats or (new and identity(new) != old and identity(new) in seats):
+        return  # the other has joined this game since the renaming was checked
+    query = "SELECT players, latecomers, winner FROM games WHERE id = ?"
+    row = db.execute(query, (id,)).fetchone()
+    first, late = json.loads(row["players"]), json.loads(row["latecomers"])
+    query = """SELECT id, event FROM events WHERE game = ? AND event LIKE '%"player%'"""
+    events = {number: json.loads(event) for number, event in db.execute(query, (id,))}
+    names = [*first, *(name for event in events.values() for name in _names_in(event))]
+    # Two spellings may have sat in one game before they were folded alike. They must stay two.
+    spellings = dict.fromkeys([seats[old], *(name for name in names if identity(name) == old)])
+    changes = dict(zip(spellings, _replacements(new, set(names)), strict=False))
+
+    def changed(names: list[str]) -> list[str]:
+        return [changes.get(name, name) for name in names]
+
+    for number, event in events.items():
+        renamed = changed(_names_in(event))
+        event |= {"player": renamed[0]} if "player" in event else {"players": renamed}
         query = "UPDATE events SET event = ? WHERE game = ? AND id = ?"
         db.execute(query, (json.dumps(event), id, number))
-    seats, winner = db.execute("SELECT players, winner FROM games WHERE id = ?", (id,)).fetchone()
-    changed = json.dumps([*map(renamed, json.loads(seats))]), winner and renamed(winner), id
-    db.execute("UPDATE games SET players = ?, winner = ? WHERE id = ?", changed)
-    ranking.recount(db, id, games.load(db, id).game)
+    winner = changes.get(row["winner"], row["winner"])
+    db.execute(
+        "UPDATE games SET players = ?, latecomers = ?, winner = ? WHERE id = ?",
+        (json.dumps(changed(first)), json.dumps(changed(late)), winner, id),
+    )
+    ranking.rename_seat(db, id, old, new)
+
+
+def _names_in(event: dict[str, Any]) -> list[str]:
+    return [event["player"]] if "player" in event else list(event["players"])
+
+
+def _replacements(new: str | None, taken: set[str]) -> Iterator[str]:
+    if new:
+        yield new
+    for number in itertools.count(2 if new else 1):
+        name = f"{new[: LONGEST_NAME - 3]} {number}" if new else f"?{number}"
+        if name not in taken:
+            yield name

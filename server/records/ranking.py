@@ -1,11 +1,13 @@
 """Who is best. Every figure is a sum over games, so a correction is taken out and put back."""
 
-import json
+import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import Any
 
-from mexico import Game
+from mexico import Game, Joined
 from mexico.names import identity
 
 ALL_TIME = 0
@@ -14,44 +16,64 @@ STEADYING_WINS = 2  # added to both wins and par, so that one lucky game does no
 LONGEST_RANKING = 1000
 
 
-def recount(db: Connection, id: int, game: Game) -> None:
-    """Makes the standings hold this game as it now is. Only one with a winner counts."""
-    row = db.execute("SELECT night, anonymous FROM games WHERE id = ?", (id,)).fetchone()
-    _add(db, id, row["night"], -1)
-    db.execute("DELETE FROM seats WHERE game = ?", (id,))
+def is_stand_in(name: str) -> bool:
+    """Whether it is a name such as "?1", which stands for a deleted player and is never ranked."""
+    return re.fullmatch(r"\?[0-9]+", name) is not None
+
+
+def recount(db: Connection, id: int, game: Game, night: int | None = None) -> None:
+    """Makes the standings hold this game as it now is, and moves it to `night` if that is given.
+
+    Only a game with a winner counts.
+    """
     threw = {throw.player for throw in game.throws} | {game.winner}
     counted = [name for name in game.players if name in threw or name in game.first_players]
     turns = [turn for round in game.rounds for turn in round.turns if not turn.roll_off]
-    mexicos = Counter(turn.player for turn in turns if turn.ended and turn.score.is_mexico)
-    for name in set(everyone(game)) - set(json.loads(row["anonymous"])):
-        figures = 1, name == game.winner, mexicos[name], ONE_WIN // len(counted)
-        db.execute(
-            "INSERT OR IGNORE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (id, identity(name), name, *(figures if game.winner and name in counted else (0,) * 4)),
-        )
-    _add(db, id, row["night"], +1)
+    mexicos = Counter(identity(t.player) for t in turns if t.ended and t.score.is_mexico)
+    ranked = {identity(name) for name in counted} if game.winner else set()
+    # Those whose joining was undone have a seat too, so that renaming finds them in the log.
+    joined = [event.player for event in game.log.values() if isinstance(event, Joined)]
+    with _taken_out(db, id):
+        db.execute("UPDATE games SET night = coalesce(?, night) WHERE id = ?", (night, id))
+        db.execute("DELETE FROM seats WHERE game = ?", (id,))
+        for who, name in {identity(name): name for name in (*joined, *game.players)}.items():
+            figures = 1, who == identity(game.winner or ""), mexicos[who], ONE_WIN // len(counted)
+            if not is_stand_in(name):
+                row = id, who, name, *(figures if who in ranked else (0, 0, 0, 0))
+                db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def everyone(game: Game) -> list[str]:
-    """Every name in a game's log, one spelling each, even if their joining was undone."""
-    joined = [name for event in game.log.values() if (name := getattr(event, "player", None))]
-    return list({identity(name): name for name in (*joined, *game.players)}.values())
+def rename_seat(db: Connection, id: int, who: str, name: str | None) -> None:
+    """Credits the seat of the identity `who` in that game to another name, or to nobody."""
+    with _taken_out(db, id):
+        if name:
+            query = "UPDATE seats SET identity = ?, name = ? WHERE game = ? AND identity = ?"
+            db.execute(query, (identity(name), name, id, who))
+        else:
+            db.execute("DELETE FROM seats WHERE game = ? AND identity = ?", (id, who))
 
 
-def _add(db: Connection, game: int, night: int, sign: int) -> None:
-    for period in (ALL_TIME, night):
-        db.execute(
-            """
-            INSERT INTO standings
-            SELECT :period, identity, name,
-                games * :sign, wins * :sign, mexicos * :sign, par * :sign
-            FROM seats WHERE game = :game AND games
-            ON CONFLICT (night, identity) DO UPDATE SET
-                games = games + excluded.games, wins = wins + excluded.wins,
-                mexicos = mexicos + excluded.mexicos, par = par + excluded.par
-            """,
-            {"period": period, "sign": sign, "game": game},
-        )
+@contextmanager
+def _taken_out(db: Connection, game: int) -> Iterator[None]:
+    """The standings are without that game while the block changes its seats."""
+    _add(db, game, -1)
+    yield
+    _add(db, game, +1)
+
+
+def _add(db: Connection, game: int, sign: int) -> None:
+    db.execute(
+        """
+        INSERT INTO standings
+        SELECT period, identity, name, games * :sign, wins * :sign, mexicos * :sign, par * :sign
+        FROM seats, (SELECT :all_time AS period UNION SELECT night FROM games WHERE id = :game)
+        WHERE game = :game AND games
+        ON CONFLICT (night, identity) DO UPDATE SET
+            games = games + excluded.games, wins = wins + excluded.wins,
+            mexicos = mexicos + excluded.mexicos, par = par + excluded.par
+        """,
+        {"all_time": ALL_TIME, "sign": sign, "game": game},
+    )
 
 
 def standings(db: Connection, night: int) -> list[dict[str, Any]]:

@@ -25,6 +25,7 @@ class Turn(TypedDict):
     ended: str | None
     roll_off: int
     can_go_on: bool
+    throws_left: int
 
 
 class Outcome(TypedDict):
@@ -33,6 +34,7 @@ class Outcome(TypedDict):
     dice: Faces | None
     lives_lost: int
     out: list[str]
+    no_roll_off: bool
 
 
 class Round(TypedDict):
@@ -43,6 +45,23 @@ class Round(TypedDict):
 class VoidThrow(TypedDict):
     roll: int
     dice: Faces
+
+
+class UnscoredThrow(TypedDict):
+    id: int
+    dice: Faces
+    source: str
+
+
+class Question(TypedDict):
+    """Dice that may have been a throw. They are not entered."""
+
+    roll: int
+    dice: Faces
+    seen: list[int]
+    doubt: str
+    source: str
+    after: int
 
 
 class UndoOffer(TypedDict):
@@ -57,6 +76,8 @@ class UndoOffer(TypedDict):
 class RedealOffer(TypedDict):
     """After a change to an old roll: how the game would stand if later throws were dealt again."""
 
+    event: int
+    advised: bool
     roll: int
     turn: str | None
     winner: str | None
@@ -71,6 +92,7 @@ class GameRecord(TypedDict):
     rules: Json
     winner: str | None
     gone: list[str]
+    deleted: list[str]
     rolls: list[Roll]
     rounds: list[Round]
 
@@ -88,9 +110,57 @@ class GameState(GameRecord):
     stand_on: int | None
     latecomers: list[str]
     doubts: dict[str, str]
+    seen: dict[str, list[int]]
+    questions: list[Question]
+    unscored: list[UnscoredThrow]
     void: VoidThrow | None
     undo: UndoOffer | None
     redeal: RedealOffer | None
+
+
+class PastGame(GameState):
+    status: str
+    mendable: bool
+
+
+class GameSummary(TypedDict):
+    id: int
+    table: str
+    started: str
+    status: str
+    mendable: bool
+    winner: str | None
+    names: list[str]
+    faces: list[int]
+
+
+NameChange = TypedDict("NameChange", {"from": str | None, "to": str | None})
+LivesChange = TypedDict("LivesChange", {"name": str, "from": int, "to": int})
+MovedThrow = TypedDict(
+    "MovedThrow", {"id": int, "dice": Faces, "from": str | None, "to": str | None}
+)
+
+
+class Effect(TypedDict):
+    """What a previewed action would change."""
+
+    game: int
+    moved: list[MovedThrow]
+    lives: list[LivesChange]
+    turn: NameChange
+    winner: NameChange
+
+
+class RepairedRoll(TypedDict):
+    roll: int
+    player: str
+    dice: Faces
+
+
+class Repair(TypedDict):
+    stood: list[RepairedRoll]
+    continued: list[RepairedRoll]
+    choices: int
 
 
 class Odds(TypedDict):

@@ -4,29 +4,31 @@ import itertools
 import logging
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from importlib import resources
 from pathlib import Path
 
 from ..errors import Refusal, SetupError
 from .folder import cause, sync_folder
+from .migrations import FORMAT, migrate
 
-FORMAT = 1
 CHECKED_AT_ONCE_BYTES = 8_000_000  # a larger file is checked while the server already runs
+ROWS_AT_ONCE = 200
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 log = logging.getLogger("mexico")
 
 
 class Database:
-    """One connection, shared by all threads in turn."""
+    """Threads take turns to write. Each reader has a connection of its own, and delays nobody."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.failing = False  # the last write was refused
         self.damaged = False  # the server must stop; the next start sets the file aside
         self._lock, self._mark = threading.RLock(), path.with_suffix(".damaged")
+        self._idle_readers: list[sqlite3.Connection] = []
         try:
             self._connection = self._open()
         except (OSError, sqlite3.Error) as error:
@@ -39,16 +41,18 @@ class Database:
             log.warning("The database was damaged. It is kept as %s, and a new one begun.", aside)
         self._mark.unlink(missing_ok=True)
         self.path.touch(mode=0o600)
-        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-        connection.row_factory = sqlite3.Row
+        connection = self._connect()
         # Without FULL, a power cut can take back a commit in WAL mode.
         connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
             "PRAGMA journal_size_limit = 4200000; PRAGMA secure_delete = FAST"
         )
-        if not connection.execute("PRAGMA user_version").fetchone()[0]:
-            schema = (resources.files(__package__) / "schema.sql").read_text(encoding="utf-8")
-            connection.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT")
+        migrate(connection)
+        return connection
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
         return connection
 
     def check(self) -> None:
@@ -59,18 +63,24 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            try:
-                yield self._connection
-            except sqlite3.DatabaseError as error:
-                if _is_damage(error):
-                    self._note_damage()
-                raise
+        """The block sees the database as it was at one moment."""
+        try:
+            connection = self._idle_readers.pop()
+        except IndexError:
+            connection = self._connect()
+        try:
+            with self._watching_for_damage():
+                connection.execute("BEGIN")
+                yield connection
+        finally:
+            connection.rollback()
+            self._idle_readers.append(connection)
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, on disk when the block ends."""
-        with self.reading() as connection:
+        with self._lock, self._watching_for_damage():
+            connection = self._connection
             try:
                 connection.execute("BEGIN IMMEDIATE")
                 changes = connection.total_changes
@@ -87,6 +97,17 @@ class Database:
                     with suppress(sqlite3.Error):
                         connection.execute("ROLLBACK")
 
+    def purge(self, table: str, column: str, value: str) -> None:
+        """Deletes those rows a few at a time, so that nobody else waits long to write."""
+        some = f"SELECT rowid FROM {table} WHERE {column} = ? LIMIT {ROWS_AT_ONCE}"
+        while True:
+            with self.writing() as db:
+                if not db.execute(
+                    f"DELETE FROM {table} WHERE rowid IN ({some})", (value,)
+                ).rowcount:
+                    return
+            give_way()
+
     def try_again(self) -> None:
         """Clears `failing` if there is room again. Emptying the journal may itself make some."""
         with suppress(Refusal, sqlite3.OperationalError), self._lock:
@@ -97,12 +118,27 @@ class Database:
 
     def close(self) -> None:
         with self._lock:
-            self._connection.close()
+            for connection in (*self._idle_readers, self._connection):
+                connection.close()
+
+    @contextmanager
+    def _watching_for_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if _is_damage(error):
+                self._note_damage()
+            raise
 
     def _note_damage(self) -> None:
         self.damaged = True
         with suppress(OSError):
             self._mark.touch()
+
+
+def give_way() -> None:
+    """For between the steps of a chore. Locks are not fair: it would take the same one again."""
+    time.sleep(0.003)
 
 
 def read_only(path: Path) -> sqlite3.Connection:

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from mexico import Game, Rules
 from mexico.events import event_from_dict, event_to_dict
 
+from .. import limits
 from ..errors import Refusal
 
 
@@ -15,22 +16,24 @@ class StoredGame:
     id: int
     table: str
     game: Game
+    kept: int | None = None  # the event after which someone declined to deal again
 
 
 def create(db: Connection, table: str, game: Game, started_at: float, night: int) -> StoredGame:
+    players, rules = json.dumps(game.first_players), json.dumps(asdict(game.rules))
     id = db.execute(
-        "INSERT INTO games (table_name, players, rules, started_at, night) VALUES (?, ?, ?, ?, ?)",
-        (table, json.dumps(game.first_players), json.dumps(asdict(game.rules)), started_at, night),
+        "INSERT INTO games (table_name, players, rules, edition, started_at, night)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        (table, players, rules, game.edition, started_at, night),
     ).lastrowid
     assert id is not None
     return StoredGame(id, table, game)
 
 
-def append(db: Connection, stored: StoredGame, id: int) -> None:
-    """Stores an event that the game has already taken."""
-    event = stored.game.log[id]
-    row = stored.id, id, json.dumps(event_to_dict(event))
-    db.execute("INSERT INTO events VALUES (?, ?, ?)", row)
+def append(db: Connection, stored: StoredGame, ids: list[int]) -> None:
+    """Stores events that the game has already taken."""
+    rows = [(stored.id, id, json.dumps(event_to_dict(stored.game.log[id]))) for id in ids]
+    db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
 
 
 def load(db: Connection, id: int) -> StoredGame:
@@ -39,13 +42,15 @@ def load(db: Connection, id: int) -> StoredGame:
         raise Refusal("not_found", thing="game")
     events = db.execute("SELECT id, event FROM events WHERE game = ? ORDER BY id", (id,))
     log = {number: event_from_dict(json.loads(event)) for number, event in events}
-    game = Game(json.loads(row["players"]), Rules.from_dict(json.loads(row["rules"])), log)
-    return StoredGame(id, row["table_name"], game)
+    rules = Rules.from_dict(json.loads(row["rules"]))
+    game = Game.stored(json.loads(row["players"]), rules, log, row["edition"])
+    return StoredGame(id, row["table_name"], game, row["kept"])
 
 
-def latest_ids(db: Connection, table: str, count: int) -> list[int]:
-    query = "SELECT id FROM games WHERE table_name = ? ORDER BY id DESC LIMIT ?"
-    return [id for (id,) in db.execute(query, (table, count))]
+def in_reach(db: Connection, table: str) -> list[int]:
+    """The table's latest games, which can still be mended."""
+    query = "SELECT id FROM games_at_tables WHERE table_name = ? ORDER BY id DESC LIMIT ?"
+    return [id for (id,) in db.execute(query, (table, limits.GAMES_IN_REACH))]
 
 
 def holding(db: Connection, games: list[int], event: int) -> int | None:
@@ -53,12 +58,11 @@ def holding(db: Connection, games: list[int], event: int) -> int | None:
     return next((id for id in games if db.execute(query, (id, event)).fetchone()), None)
 
 
+def last_id(db: Connection) -> int:
+    return db.execute("SELECT max(id) FROM games").fetchone()[0] or 0
+
+
 def last_event(db: Connection, table: str) -> int:
     """So that a table made again under an old name repeats no id."""
     query = "SELECT max(events.id) FROM events JOIN games ON games.id = game WHERE table_name = ?"
     return db.execute(query, (table,)).fetchone()[0] or 0
-
-
-def last_night(db: Connection) -> int:
-    row = db.execute("SELECT night FROM games ORDER BY id DESC LIMIT 1").fetchone()
-    return row["night"] if row else 0

@@ -31,10 +31,14 @@ class HostKey:
         except OSError as error:
             raise SetupError(f"cannot use {self._path}: {cause(error)}") from error
 
-    def for_screen(self, table: str) -> str:
-        """A key to one table that lasts as long as the host's, for a TV that nobody looks after."""
-        digest = hmac.digest(self.value.encode(), f"screen/{table}".encode(), "sha256")
-        return base64.urlsafe_b64encode(digest[:KEY_BYTES]).decode()
+    def for_screen(self, table: str, renewals: int = 0) -> str:
+        """A key to one table that outlasts the night, for a TV that nobody looks after.
+
+        The part before the full stop shows the table for as long as the host's key lasts. The
+        whole also plays, until the host next renews the table's key.
+        """
+        shows = self._derived(f"screen/{table}")
+        return f"{shows}.{self._derived(f'play/{renewals}/{table}')}" if renewals else shows
 
     def renew(self) -> None:
         if self.is_given:
@@ -43,6 +47,10 @@ class HostKey:
             self.value = self._store(new_key())
         except OSError as error:
             raise Refusal("not_saved", cause=cause(error)) from error
+
+    def _derived(self, purpose: str) -> str:
+        digest = hmac.digest(self.value.encode(), purpose.encode(), "sha256")
+        return base64.urlsafe_b64encode(digest[:KEY_BYTES]).decode()
 
     def _store(self, key: str) -> str:
         write_private(self._path, f"{key}\n".encode())

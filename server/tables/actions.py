@@ -1,31 +1,94 @@
 """What each of the players' actions means for a game."""
 
 from mexico import Event, Game, Roll, events
+from mexico.repair import repairs
 
-from . import commands
+from ..errors import Refusal
+from ..records import effects
+from ..storage.games import StoredGame
+from . import commands, counting
 from .commands import GameAction
 from .draft import Draft
 
 
 def act(draft: Draft, action: GameAction) -> None:
-    stored = draft.game_holding(_subject(action))
-    draft.enter(stored, _event(action, stored.game))
-
-
-def _subject(action: GameAction) -> int | None:
-    """The roll or event that the person was looking at, which tells which game they mean."""
-    match action:
-        case commands.OnRoll(roll=id) | commands.Stand(roll=id):
-            return id
-        case commands.EnterRoll(after=id) | commands.Undo(event=id):
-            return id
-    return None
-
-
-def _event(action: GameAction, game: Game) -> Event:
+    stored = draft.subject = _game_meant(draft, action)
+    throws = stored.game.throws
+    if action.latest not in (None, throws[-1].id if throws else 0):
+        raise Refusal("stale", version=draft.record.version)
+    counting.ask_about_held(draft)
     match action:
         case commands.EnterRoll():
-            return events.Thrown(Roll(*action.dice), after=action.after, same_turn=action.same_turn)
+            _enter_roll(draft, stored, action)
+        case commands.Restore():
+            _restore(draft, stored, action)
+        case commands.Turn():
+            _give_turn(draft, stored, action)
+        case commands.Keep():
+            if action.event == stored.game.undoable != stored.kept:
+                draft.keep(stored, action.event)
+                draft.raise_version()
+        case _:
+            id = draft.enter(stored, _event(action, stored.game))
+            if id and isinstance(action, commands.Correct | commands.Remove) and action.settled:
+                draft.keep(stored, id)
+
+
+def _game_meant(draft: Draft, action: GameAction) -> StoredGame:
+    """Mending reaches past games, by `game` or by the roll or event named. Playing does not."""
+    named: int | None
+    match action:
+        case commands.OnRoll(roll=named) | commands.Dismiss(rolls=[named, *_]):
+            pass
+        case commands.Stand(roll=int(named)) | commands.EnterRoll(after=int(named)):
+            pass
+        case commands.Undo(event=named) | commands.Keep(event=named):
+            pass
+        case _:
+            return draft.game_on_table(action.game)
+    return draft.game_holding(named) if action.game is None else draft.recent_game(action.game)
+
+
+def _enter_roll(draft: Draft, stored: StoredGame, action: commands.EnterRoll) -> None:
+    game, dice = stored.game, Roll(*action.dice)
+    thrown = events.Thrown(
+        dice, after=action.after, same_turn=action.same_turn, redeal=action.redeal
+    )
+    id = draft.enter(stored, thrown)
+    if action.player is None or id is None:
+        return
+    throw, name = game.throw(id), game.spelling(action.player)
+    if throw is None:
+        raise Refusal("already_won", name=game.winner)
+    if throw.player != name:
+        raise Refusal("not_their_turn", name=name, turn=throw.player)
+
+
+def _restore(draft: Draft, stored: StoredGame, action: commands.Restore) -> None:
+    question = dict(stored.game.questions).get(action.roll)
+    doubt = question.doubt if question else None
+    if doubt in counting.FACE_UNKNOWN and action.dice is None:
+        raise Refusal("needs_dice")
+    if doubt == "cup":
+        draft.set(cup=True)
+    dice = Roll(*action.dice) if action.dice else None
+    draft.enter(stored, events.Restored(action.roll, dice, action.redeal))
+
+
+def _give_turn(draft: Draft, stored: StoredGame, action: commands.Turn) -> None:
+    game, player = stored.game, stored.game.spelling(action.player)
+    draft.report["repair"] = None
+    if game.turn == player:
+        return
+    choices = repairs(game, player)
+    if action.choice >= len(choices):
+        raise Refusal("no_repair", name=player)
+    draft.enter(stored, choices[action.choice])
+    draft.report["repair"] = effects.repair(choices[action.choice], game, len(choices))
+
+
+def _event(action: commands.PlainAction, game: Game) -> Event:
+    match action:
         case commands.Stand(roll=roll):
             return events.Stood(game.roll_to_stand_on() if roll is None else roll)
         case commands.Continue():
@@ -35,9 +98,9 @@ def _event(action: GameAction, game: Game) -> Event:
         case commands.Correct():
             return events.Corrected(action.roll, Roll(*action.dice), action.redeal)
         case commands.Remove():
-            return events.Removed(action.roll, action.redeal, action.onward)
-        case commands.Restore():
-            return events.Restored(action.roll)
+            return events.Removed(action.roll, action.redeal, action.onward, action.through)
+        case commands.Dismiss():
+            return events.Dismissed(action.rolls)
         case commands.Redeal():
             return events.Redealt(action.roll)
         case commands.Undo(event=event):

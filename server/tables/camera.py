@@ -3,14 +3,14 @@
 import logging
 import threading
 from contextlib import suppress
+from typing import NamedTuple
 
 from mexico import IllegalAction, Roll
 from vision import Box, Frame, Push, Reader, SourceError, Throw, Tracker
 from vision.capture.feed import Feed
 from vision.capture.sources import public_name
-from vision.drawing import annotated, keepsake
+from vision.drawing import annotated
 from vision.pictures import encode_jpeg
-from vision.reader.tilt import CLEARLY_TILTED
 from vision.reading import Picture
 
 from ..errors import Refusal
@@ -18,13 +18,25 @@ from ..system.clock import Clock
 from .commands import SeenPush, SeenThrow
 from .table import Table
 
-LOST_AFTER_S = 3
+LOST_AFTER_S = 2  # without a frame for so long, a throw may have gone unseen
 FREE_AFTER_S = 15  # a silent phone keeps its place this long, then any camera may have it
 STALE_FOR_S = 2  # a frame stamped this little before the last was overtaken on its way
+LONGEST_GAP_S = 3600  # a sender's clock that leaps further has been set, not waited for
+SHORTEST_GAP_S = 0.1
 PREVIEW_PX = 640
 OWN = "own"  # the sender that is the box's own camera; phones' ids all have a prefix
 
 log = logging.getLogger("mexico")
+
+
+class Arrival(NamedTuple):
+    """The last frame that the tracker was given."""
+
+    sender: str
+    shape: tuple[int, ...]
+    taken: float  # on the sender's clock
+    heard: float  # on the box's steady clock
+    time: float  # on the tracker's, which only goes forward
 
 
 class Camera:
@@ -33,7 +45,8 @@ class Camera:
         self._tracker = Tracker(reader)
         self._lock = threading.RLock()
         self._sender: str | None = None
-        self._heard = 0.0
+        self._last_phone: str | None = None  # it may take its place back from the box's camera
+        self._last: Arrival | None = None
         self._frame: Frame | None = None
         self._preview: bytes | None = None
         self._feed: Feed | None = None
@@ -59,22 +72,30 @@ class Camera:
     def offer(self, sender: str, picture: Picture, time: float | None, take_over: bool) -> None:
         """A frame from a phone. `time` is when it was taken, in seconds on the phone's clock."""
         frame = Frame(self._clock.steady() if time is None else time, picture)
-        if not self._see(f"phone/{sender}", frame, take_over):
-            raise Refusal("camera_taken")
+        phone = f"phone/{sender}"
+        with self._lock:
+            is_back = self._sender == OWN and phone == self._last_phone
+            if not self._see(phone, frame, take_over or is_back):
+                raise Refusal("camera_taken", kind=_kind(self._sender))
+            self._last_phone = phone
 
     def release(self, sender: str) -> None:
-        self._release(f"phone/{sender}", "none")
+        with self._lock:
+            if self._last_phone == f"phone/{sender}":
+                self._last_phone = None
+            self._release(f"phone/{sender}", "none")
 
-    def read_photo(self, picture: Picture) -> SeenThrow:
-        reading = self._reader.read(picture)
-        dice = sorted(reading.dice, key=lambda die: (die.doubt is not None, -die.confidence))[:2]
-        if len(dice) < 2:
-            raise Refusal("not_two_dice", count=len(dice))
-        dice.sort(key=lambda die: -die.value)
-        doubt = "extra_die" if len(reading.dice) > 2 else reading.doubt
-        void = any(die.tilt > CLEARLY_TILTED for die in dice)
-        jpeg = encode_jpeg(keepsake(picture, dice), PREVIEW_PX)
-        return SeenThrow(Roll(dice[0].value, dice[1].value), "photo", doubt, void, jpeg)
+    def pass_on(self, event: Throw | Push) -> None:
+        """Gives the table what the tracker has found."""
+        command: SeenThrow | SeenPush = SeenPush()
+        if isinstance(event, Throw):
+            dice, jpeg = Roll(*event.dice), encode_jpeg(event.picture, PREVIEW_PX)
+            command = SeenThrow(
+                dice, "camera", event.doubt, event.void, jpeg, event.seen, event.counts
+            )
+        # A camera cannot be answered. Pages show a failing disk or a finished game by themselves.
+        with suppress(Refusal, IllegalAction):
+            self._table.submit(command)
 
     def preview(self) -> bytes | None:
         """The newest frame with its dice marked. It is drawn only on request, and never stored."""
@@ -86,7 +107,7 @@ class Camera:
 
     def tidy(self) -> None:
         with self._lock:
-            silent = self._clock.steady() - self._heard
+            silent = self._clock.steady() - self._last.heard if self._last else 0
             if self._sender and silent > FREE_AFTER_S:
                 self._release(self._sender, "lost")
             elif self._sender and silent > LOST_AFTER_S:
@@ -106,6 +127,8 @@ class Camera:
             except Exception:  # one bad frame must not blind the table for the night
                 log.exception("A frame could not be handled.")
                 self._release(OWN, "lost")
+                with self._lock:
+                    self._tracker.reset()
         self._release(OWN, "none")
 
     def _report(self, problem: str, state: str) -> None:
@@ -120,28 +143,40 @@ class Camera:
         with self._lock:
             if self._sender not in (None, sender) and not take_over:
                 return False
-            if self._clock.steady() - self._heard > LOST_AFTER_S or self._sender != sender:
-                self._frame = None
-                self._tracker.reset()
-            if self._frame and 0 <= self._frame.time - frame.time < STALE_FOR_S:
+            if self._is_overtaken(sender, frame):
                 return True
-            self._sender, self._heard = sender, self._clock.steady()
-            self._frame, self._preview = frame, None
-            area = Box(*self._table.record.settings.area)
-            if area != self._tracker.area:
-                self._tracker = Tracker(self._reader, area=area)
-            self._pass_on(self._tracker.feed(frame))
-            self._table.show_camera(self._tracker.status, OWN if sender == OWN else "phone")
+            self._last, is_after_gap = self._arrival(sender, frame)
+            self._sender, self._frame, self._preview = sender, frame, None
+            settings = self._table.record.settings
+            if Box(*settings.area) != self._tracker.area:
+                self._tracker = Tracker(self._reader, area=Box(*settings.area))
+            elif is_after_gap:
+                self._tracker.interrupt()
+            self._tracker.cup = settings.cup
+            if event := self._tracker.feed(Frame(self._last.time, frame.picture)):
+                self.pass_on(event)
+            self._table.show_camera(self._tracker.status, _kind(sender))
             return True
 
-    def _pass_on(self, event: Throw | Push | None) -> None:
-        with suppress(Refusal, IllegalAction):  # a camera cannot be answered
-            if isinstance(event, Throw):
-                jpeg = encode_jpeg(event.picture, PREVIEW_PX)
-                dice = Roll(*event.dice)
-                self._table.submit(SeenThrow(dice, "camera", event.doubt, event.void, jpeg))
-            elif isinstance(event, Push):
-                self._table.submit(SeenPush())
+    def _is_overtaken(self, sender: str, frame: Frame) -> bool:
+        last = self._last
+        if not (last and self._frame and last.sender == sender):
+            return False
+        return 0 <= last.taken - frame.time < STALE_FOR_S
+
+    def _arrival(self, sender: str, frame: Frame) -> tuple[Arrival, bool]:
+        """Puts the frame on the tracker's clock, and says whether it breaks with the last."""
+        last, now, shape = self._last, self._clock.steady(), frame.picture.shape
+        if last is None:
+            return Arrival(sender, shape, frame.time, now, 0), False
+        step, silence = frame.time - last.taken, now - last.heard
+        if sender != last.sender or not 0 < step < LONGEST_GAP_S:
+            step, is_gap = max(silence, SHORTEST_GAP_S), True
+        else:
+            was_lost = self._frame is None or silence > LOST_AFTER_S
+            step = max(step, silence) if was_lost else step
+            is_gap = was_lost or step > LOST_AFTER_S or shape != last.shape
+        return Arrival(sender, shape, frame.time, now, last.time + step), is_gap
 
     def _release(self, sender: str, state: str) -> None:
         with self._lock:
@@ -151,5 +186,8 @@ class Camera:
 
     def _forget(self, state: str) -> None:
         self._frame = self._preview = None
-        self._tracker.reset()
         self._table.show_camera(state, None)
+
+
+def _kind(sender: str | None) -> str:
+    return OWN if sender == OWN else "phone"

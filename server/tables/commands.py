@@ -35,10 +35,13 @@ RequestId = Annotated[
 
 
 class Request(Struct, frozen=True, kw_only=True):
-    """What a person asks for. It may arrive late, or twice."""
+    """What a person asks for. It may arrive late, or twice, so it names what they saw."""
 
-    request: RequestId | None = None
+    request: RequestId | None = None  # a repeat has no second effect
     version: Id | None = None
+    game: Id | None = None  # 0 for none
+    latest: Id | None = None  # the last roll that counts; 0 for none
+    preview: Flag = False
 
 
 class StartGame(Request, frozen=True):
@@ -62,6 +65,8 @@ class EnterRoll(Action, frozen=True, tag="roll"):
     dice: Faces
     after: Id | None = None
     same_turn: Flag = False
+    redeal: Flag = True
+    player: Text | None = None
 
 
 class Stand(Action, frozen=True):
@@ -83,17 +88,42 @@ class Correct(OnRoll, frozen=True):
 
     dice: Faces
     redeal: Flag = False
+    settled: Flag = False
 
 
 class Remove(OnRoll, frozen=True):
-    """It was no throw; with `onward`, nor were later ones."""
+    """It was no throw; nor were later ones, with `onward`, or those up to the roll `through`."""
 
     redeal: Flag = False
     onward: Flag = False
+    through: Id | None = None
+    settled: Flag = False
 
 
 class Restore(OnRoll, frozen=True):
-    """Counts a void or removed throw."""
+    """Counts a void or removed throw, or one that was asked about. `dice` corrects it."""
+
+    dice: Faces | None = None
+    redeal: Flag = True
+
+
+class Dismiss(Action, frozen=True):
+    """Those that were asked about were no throws."""
+
+    rolls: Annotated[tuple[Id, ...], Meta(min_length=1, description="a list of rolls' ids")]
+
+
+class Keep(Action, frozen=True):
+    """Declines the offer to deal again after that event."""
+
+    event: Id
+
+
+class Turn(Action, frozen=True):
+    """Makes it that player's turn by the likeliest repair, or with `choice` a less likely one."""
+
+    player: Text
+    choice: Count = 0
 
 
 class Redeal(OnRoll, frozen=True):
@@ -140,20 +170,11 @@ class Reopen(Action, frozen=True):
     game: Id
 
 
-GameAction = (
-    EnterRoll
-    | Stand
-    | Continue
-    | Confirm
-    | Correct
-    | Remove
-    | Restore
-    | Redeal
-    | Undo
-    | Leave
-    | Join
-    | Reseat
+# Each of these is one event, whatever the state of the table.
+PlainAction = (
+    Stand | Continue | Confirm | Correct | Remove | Dismiss | Redeal | Undo | Leave | Join | Reseat
 )
+GameAction = EnterRoll | Restore | Keep | Turn | PlainAction
 AnyAction = GameAction | Pause | Resume | Reopen
 ACTIONS = {kind.__struct_config__.tag: kind for kind in get_args(AnyAction)}
 
@@ -167,6 +188,8 @@ class SeenThrow:
     doubt: str | None
     void: bool
     jpeg: bytes
+    seen: tuple[int, ...] = ()  # the faces really read, if they were fewer or more than two
+    counts: bool = True  # if not, it is asked about and not entered
 
 
 @dataclass(frozen=True)

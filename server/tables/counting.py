@@ -1,22 +1,26 @@
-"""Whether what a camera or a photo shows is entered in the game."""
+"""Whether what a camera or a photo shows is entered, held back or asked about."""
 
 from mexico import events
 
-from .commands import SeenThrow
+from ..errors import Refusal
+from .commands import SeenThrow, TakePhoto
 from .draft import Draft
 
 THROWS_HELD = 12  # while idle
+FACE_UNKNOWN = ("missing_die", "unknown_face")  # doubts under which one face is no reading at all
 
 
 def see_throw(draft: Draft, throw: SeenThrow) -> None:
     draft.pushable = None
     if draft.current is None or draft.record.settings.paused:
         return
-    if not draft.is_idle:
+    if draft.is_idle:
+        draft.held = (*draft.held, throw)[-THROWS_HELD:] if draft.is_playing else ()
+    elif throw.counts:
         draft.pushable = _enter(draft, throw)
         draft.note_play()
-    elif draft.is_playing:
-        draft.held = (*draft.held, throw)[-THROWS_HELD:]
+    else:  # this is no sign of play, so people who only fiddle let the table go idle
+        _ask(draft, throw, throw.doubt or "maybe_throw")
 
 
 def see_push(draft: Draft) -> None:
@@ -28,21 +32,55 @@ def see_push(draft: Draft) -> None:
         draft.note_play()
 
 
-def take_photo(draft: Draft, throw: SeenThrow) -> None:
+def take_photo(draft: Draft, photo: TakePhoto) -> None:
     """Someone meant this one, so it counts even while the camera is paused."""
-    _enter(draft, throw)
+    game, throw = draft.game_on_table(photo.game).game, photo.throw
+    if game.winner:
+        raise Refusal("already_won", name=game.winner)
+    newest = game.throws[-1] if game.throws else None
+    is_overtaken = photo.latest not in (None, newest.id if newest else 0)
+    # One throw in twenty repeats the last, so equal faces are a question and never a verdict.
+    is_repeat = newest is not None and (newest.source, newest.dice) == ("camera", throw.dice)
+    entered = throw.counts and not is_overtaken and not is_repeat
+    ask_about_held(draft)
+    if entered:
+        roll = _enter(draft, throw)
+    else:
+        roll = _ask(draft, throw, "counted", photo.latest if is_overtaken else None)
+    draft.report["photo"] = {"roll": roll, "entered": entered}
 
 
 def resume(draft: Draft, count: int | None) -> None:
+    """A `count` is an answer about the held throws. Without one, nobody has ruled on them."""
     draft.set(paused=False)
+    if count is None:
+        ask_about_held(draft)
     for throw in draft.held[-count:] if count else ():
         draft.pushable = _enter(draft, throw)
 
 
-def _enter(draft: Draft, throw: SeenThrow) -> int | None:
+def ask_about_held(draft: Draft) -> None:
+    """Play is going on, so the throws held while the table was idle may have been part of it."""
+    for throw in draft.held:
+        _ask(draft, throw, "held")
+    draft.held = ()
+
+
+def _enter(draft: Draft, throw: SeenThrow) -> int:
     doubt = throw.doubt or ("asked" if draft.record.settings.confirm_all else None)
-    thrown = events.Thrown(throw.dice, throw.source, doubt, throw.void)
-    roll = draft.enter(draft.game_on_table(), thrown)
-    if roll:
-        draft.pictures[roll] = throw.jpeg
+    thrown = events.Thrown(throw.dice, throw.source, doubt, throw.void, seen=throw.seen)
+    return _log(draft, thrown, throw.jpeg)
+
+
+def _ask(draft: Draft, throw: SeenThrow, why: str, after: int | None = None) -> int:
+    doubt = throw.doubt if throw.doubt and throw.doubt in FACE_UNKNOWN else why
+    return _log(
+        draft, events.Noticed(throw.dice, throw.source, doubt, throw.seen, after), throw.jpeg
+    )
+
+
+def _log(draft: Draft, event: events.Thrown | events.Noticed, jpeg: bytes) -> int:
+    roll = draft.enter(draft.game_on_table(), event)
+    assert roll is not None
+    draft.pictures[roll] = jpeg
     return roll

@@ -14,7 +14,7 @@ def apply(draft: Draft, command: Command) -> None:
         counting.see_throw(draft, command)
     elif isinstance(command, commands.SeenPush):
         counting.see_push(draft)
-    elif not (command.request and draft.was_answered(command.request)):
+    elif command.preview or not (command.request and draft.was_answered(command.request)):
         _answer(draft, command)
 
 
@@ -33,7 +33,7 @@ def _answer(
         case commands.Resume():
             counting.resume(draft, command.count)
         case commands.TakePhoto():
-            counting.take_photo(draft, command.throw)
+            counting.take_photo(draft, command)
         case _:
             actions.act(draft, command)
     draft.held, draft.request = (), command.request or None
@@ -41,6 +41,8 @@ def _answer(
 
 
 def _start_game(draft: Draft, command: commands.StartGame) -> None:
+    if command.game not in (None, draft.record.game or 0):
+        raise Refusal("other_game")
     if command.rules is not None:
         draft.set(rules=Rules.from_dict(command.rules))
     draft.start(Game(command.players, draft.record.settings.rules))

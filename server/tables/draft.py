@@ -1,6 +1,6 @@
 """A table as a command would leave it. Nothing is stored until `save`."""
 
-from collections.abc import Callable
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
@@ -10,12 +10,16 @@ from mexico import Event, Game
 from .. import limits
 from ..errors import Refusal
 from ..records import history
+from ..records.nights import Nights
+from ..records.shapes import Json
 from ..storage import games, pictures, requests
 from ..storage.database import Database
 from ..storage.games import StoredGame
 from ..system.clock import Clock
+from ..system.keys import new_key
 from . import record as records
 from .commands import SeenThrow
+from .news import News
 from .record import TableRecord
 
 UNSAVED = 0  # the id of a new game
@@ -27,7 +31,8 @@ class Services:
 
     database: Database
     clock: Clock
-    tonight: Callable[[], int]
+    nights: Nights
+    news: News
 
 
 @dataclass
@@ -51,9 +56,12 @@ class Draft(Position):
         super().__init__(before.record, before.current, before.held, before.pushable)
         self.is_idle, self.clock = is_idle, services.clock
         self.request: str | None = None  # to note as answered
+        self.subject: StoredGame | None = None  # the game that an action was about
+        self.report: Json = {}  # what the answer holds besides the state
         self.pictures: dict[int, bytes] = {}
         self._before, self._services = before, services
-        self._entered: list[tuple[StoredGame, int]] = []
+        self._changed: dict[int, StoredGame] = {}
+        self._entered = defaultdict[int, list[int]](list)  # the new events of each game
 
     @property
     def needs_saving(self) -> bool:
@@ -63,7 +71,10 @@ class Draft(Position):
         self.record = replace(self.record, settings=replace(self.record.settings, **settings))
 
     def note_play(self) -> None:
-        self.record = replace(self.record, night=self._services.tonight(), played=self.clock.now())
+        self.record = replace(self.record, played=self.clock.now())
+
+    def renew_key(self) -> None:
+        self.record = replace(self.record, key=new_key(), renewed=self.clock.now())
 
     def raise_version(self) -> None:
         self.record = replace(self.record, version=self.record.version + 1)
@@ -82,16 +93,18 @@ class Draft(Position):
         self.raise_version()
         self.set(paused=False)
 
-    def game_on_table(self) -> StoredGame:
+    def game_on_table(self, expected: int | None = None) -> StoredGame:
         if self.current is None:
             raise Refusal("no_game")
+        if expected not in (None, self.current.id):
+            raise Refusal("other_game")
         return self.current
 
     def recent_game(self, id: int) -> StoredGame:
         if self.current and self.current.id == id:
             return self.current
         with self._services.database.reading() as db:
-            if id not in games.latest_ids(db, self.record.name, limits.GAMES_IN_REACH):
+            if id not in games.in_reach(db, self.record.name):
                 raise Refusal("not_found", thing="recent game at this table")
             return games.load(db, id)
 
@@ -99,7 +112,7 @@ class Draft(Position):
         """The recent game that has this event, or else the one on the table."""
         if event and not (self.current and event in self.current.game.log):
             with self._services.database.reading() as db:
-                recent = games.latest_ids(db, self.record.name, limits.GAMES_IN_REACH)
+                recent = games.in_reach(db, self.record.name)
                 if id := games.holding(db, recent, event):
                     return games.load(db, id)
         return self.game_on_table()
@@ -110,30 +123,45 @@ class Draft(Position):
             raise Refusal("game_too_long", most=limits.EVENTS_IN_A_GAME)
         id = stored.game.apply(event, self.record.version + 1)
         if id:
-            self._entered.append((stored, id))
+            self._changed[stored.id] = stored
+            self._entered[stored.id].append(id)
             self.raise_version()
         return id
 
-    def save(self, db: Connection) -> None:
-        name, night = self.record.name, self.record.night
+    def keep(self, stored: StoredGame, event: int) -> None:
+        """Notes that later throws are not to be dealt again after that event."""
+        self.subject = self._changed[stored.id] = replace(stored, kept=event)
+        if stored is self.current:
+            self.current = self.subject
+
+    def save(self, db: Connection) -> bool:
+        """True if the ranking may have changed."""
+        name, nights, ranked = self.record.name, self._services.nights, False
+        if self.record.played != self._before.record.played:
+            nights.note_play(db)
         if self.current and self.current.id == UNSAVED:
-            self.current = history.create(db, name, self.current.game, self.clock.wall(), night)
+            game, now = self.current.game, self.clock.wall()
+            self.current = history.create(db, name, game, now, nights.tonight())
             self.record = replace(self.record, game=self.current.id)
-        for stored, id in self._entered:
-            history.append(db, stored, id)
+        for id, stored in self._changed.items():
+            tonight = nights.tonight() if id == self.record.game else None
+            ranked |= history.update(db, stored, self._entered[id], tonight)
         for roll, jpeg in self.pictures.items():
             pictures.keep(db, name, roll, jpeg)
         if self.request:
             requests.note_answered(db, name, self.request)
         records.save(db, self.record)
+        return ranked
+
+    def as_it_was(self, stored: StoredGame) -> StoredGame:
+        """That game without the events that this draft has entered."""
+        game, entered = stored.game, self._entered[stored.id]
+        if not entered:
+            return stored
+        log = {id: event for id, event in game.log.items() if id not in entered}
+        return replace(stored, game=Game.stored(game.first_players, game.rules, log, game.edition))
 
     def taken_back(self) -> Position:
-        """The position before this draft, with its game as it was."""
-        before = self._before
-        entered = {id for stored, id in self._entered if stored is before.current}
-        if not (before.current and entered):
-            return before
-        game = before.current.game
-        log = {id: event for id, event in game.log.items() if id not in entered}
-        game = Game(game.first_players, game.rules, log)
-        return replace(before, current=replace(before.current, game=game))
+        """The position before this draft."""
+        current = self._before.current
+        return replace(self._before, current=self.as_it_was(current) if current else None)

@@ -1,11 +1,14 @@
 """What is stored of a table."""
 
 import json
+from contextlib import closing
 from dataclasses import dataclass
-from sqlite3 import Connection
+from pathlib import Path
+from sqlite3 import Connection, Error
 
 import msgspec
 
+from ..storage.database import Database, read_only
 from ..system.clock import Moment
 from .settings import Settings
 
@@ -17,9 +20,10 @@ class TableRecord:
     settings: Settings
     version: int
     game: int | None
-    night: int
     played: Moment
     renewed: Moment  # when the key was
+    after_game: int = 0  # games up to this one were played at a removed table of the same name
+    renewals: int = 0  # of its key, by the host
 
 
 def load_all(db: Connection) -> list[TableRecord]:
@@ -30,9 +34,10 @@ def load_all(db: Connection) -> list[TableRecord]:
             msgspec.json.decode(row["settings"], type=Settings),
             row["version"],
             row["game"],
-            row["night"],
             Moment(row["played_at"]),
             Moment(row["renewed_at"]),
+            row["after_game"],
+            row["renewals"],
         )
         for row in db.execute("SELECT * FROM tables")
     ]
@@ -40,15 +45,26 @@ def load_all(db: Connection) -> list[TableRecord]:
 
 def save(db: Connection, table: TableRecord) -> None:
     settings = json.dumps(table.settings.as_json())
-    facts = table.version, table.game, table.night, table.played.wall, table.renewed.wall
+    facts = table.version, table.game, table.played.wall, table.renewed.wall
     db.execute(
-        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (table.name, table.key, settings, *facts),
+        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (table.name, table.key, settings, *facts, table.after_game, table.renewals),
     )
 
 
-def delete(db: Connection, name: str) -> None:
+def delete(database: Database, name: str) -> None:
     """Its games stay, for the ranking."""
-    db.execute("DELETE FROM tables WHERE name = ?", (name,))
-    db.execute("DELETE FROM requests WHERE table_name = ?", (name,))
-    db.execute("DELETE FROM pictures WHERE table_name = ?", (name,))
+    for belongings in ("requests", "pictures"):
+        database.purge(belongings, "table_name", name)
+    with database.writing() as db:
+        db.execute("DELETE FROM tables WHERE name = ?", (name,))
+
+
+def renewals(path: Path, name: str) -> int:
+    """For a process beside the server. The database may not be there yet, or of an older format."""
+    try:
+        with closing(read_only(path)) as db:
+            row = db.execute("SELECT renewals FROM tables WHERE name = ?", (name,)).fetchone()
+    except Error:
+        return 0
+    return int(row[0]) if row else 0

@@ -32,6 +32,7 @@ class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
     rules: HouseRules | None = None
     gesture: Flag | None = None
     confirm_all: Flag | None = None
+    cup: Flag | None = None
     odds: Flag | None = None
     paused: Flag | None = None
     forfeit: Forfeit | None = None
@@ -49,6 +50,7 @@ class Settings:
     rules: Rules = field(default_factory=Rules)
     gesture: bool = True
     confirm_all: bool = False
+    cup: bool = False  # the dice are thrown with one, so dice that it uncovers count
     odds: bool = False
     paused: bool = False
     forfeit: str = ""

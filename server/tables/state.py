@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from ..records import game_json
-from ..records.shapes import Faces, GameState, Json, Odds
+from ..records.shapes import Effect, Faces, GameState, Json, Odds, Repair
 from .draft import Position
 
 
@@ -23,6 +23,21 @@ class State(TypedDict):
     saving: bool
     game: GameState | None
     odds: Odds | None
+
+
+class PhotoResult(TypedDict):
+    roll: int
+    entered: bool  # if not, it is among the game's questions
+
+
+class Answer(State, total=False):
+    """The state after a command, and what else there is to say about it."""
+
+    mended: GameState  # the game acted on, if it is a past one
+    preview: bool
+    effect: Effect | None
+    repair: Repair | None
+    photo: PhotoResult
 
 
 def camera_state(position: Position, status: str, kind: str | None, is_idle: bool) -> CameraState:

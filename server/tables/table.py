@@ -1,31 +1,32 @@
 """One table: it takes commands one at a time, stores each, and then publishes its state."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from sqlite3 import Connection
+from typing import cast
 
 from .. import limits
 from ..errors import Refusal
+from ..records import effects, game_json
 from ..storage import games
 from ..system.clock import NIGHTS_REST_S
-from ..system.keys import new_key
 from . import dispatch
-from .commands import Command
+from . import record as records
+from .commands import Command, Request
 from .draft import Draft, Position, Services
 from .record import TableRecord
 from .settings import SettingsChange
-from .state import State, camera_state, table_state
+from .state import Answer, State, camera_state, table_state
 
 
 class Table:
     """Every change is on disk before anyone is told of it, or it has not happened."""
 
-    def __init__(
-        self, record: TableRecord, services: Services, on_change: Callable[[str], None]
-    ) -> None:
-        self.lock = threading.RLock()
-        self._services, self._clock, self._on_change = services, services.clock, on_change
+    def __init__(self, record: TableRecord, services: Services) -> None:
+        self._lock = threading.RLock()
+        self._services, self._clock = services, services.clock
         self._camera: tuple[str, str | None] = "none", None  # its status and its kind
         self._opened = self._clock.now()
         with services.database.reading() as db:
@@ -44,12 +45,14 @@ class Table:
     def is_playing(self) -> bool:
         return self._position.is_playing
 
-    def submit(self, command: Command) -> State:
+    def submit(self, command: Command) -> Answer:
         """Raises `Refusal` or `IllegalAction`, and has then changed nothing."""
-        with self.lock:
+        with self._lock:
+            if isinstance(command, Request) and command.preview:
+                return self._preview(command)
             with self._drafting() as draft:
                 dispatch.apply(draft, command)
-            return self.state
+            return _answer(self.state, draft)
 
     def configure(self, change: SettingsChange) -> State:
         with self._drafting() as draft:
@@ -57,19 +60,31 @@ class Table:
         return self.state
 
     def renew_key(self) -> None:
+        """By the host, so a TV's link that has been passed around stops playing too."""
         with self._drafting() as draft:
-            draft.record = replace(draft.record, key=new_key(), renewed=self._clock.now())
+            draft.renew_key()
+            draft.record = replace(draft.record, renewals=draft.record.renewals + 1)
 
     def show_camera(self, status: str, kind: str | None) -> None:
         if self._camera != (status, kind):
             self._camera = status, kind
             self._publish()
 
-    def reload(self) -> None:
-        """After names were rewritten in storage."""
-        with self._drafting() as draft, self._services.database.reading() as db:
-            draft.current = games.load(db, draft.current.id) if draft.current else None
-            draft.raise_version()
+    @contextmanager
+    def rewriting(self, ids: list[int]) -> Iterator[Connection]:
+        """A transaction for rewriting those stored games, which the table then takes up."""
+        with self._lock:
+            position = self._position
+            with self._services.database.writing() as db:
+                yield db
+                if position.current and position.current.id in ids:
+                    record = replace(self.record, version=self.record.version + 1)
+                    records.save(db, record)
+                    position = replace(
+                        position, record=record, current=games.load(db, position.current.id)
+                    )
+            self._position = position
+            self._publish()
 
     def tidy(self) -> None:
         """After a night's rest the old game is put away, and the old key stops working."""
@@ -81,18 +96,32 @@ class Table:
                     draft.show(None)
                 draft.set(paused=False)
                 draft.held = ()
-                draft.record = replace(draft.record, key=new_key(), renewed=self._clock.now())
+                draft.renew_key()
+
+    def _preview(self, command: Command) -> Answer:
+        draft = Draft(self._position, self._services, self._is_idle(self.record))
+        try:
+            dispatch.apply(draft, command)
+            answer = _answer(self._describe(draft, self.state), draft)
+            answer["preview"], answer["effect"] = True, None
+            if after := draft.subject:
+                answer["effect"] = effects.effect(after.id, draft.as_it_was(after).game, after.game)
+            return answer
+        finally:
+            self._position = draft.taken_back()
 
     @contextmanager
     def _drafting(self) -> Iterator[Draft]:
         """If the block or the disk fails, the table stays as it was."""
-        with self.lock:
+        with self._lock:
             draft = Draft(self._position, self._services, self._is_idle(self.record))
             try:
                 yield draft
                 if draft.needs_saving:
                     with self._services.database.writing() as db:
-                        draft.save(db)
+                        is_ranked = draft.save(db)
+                    if is_ranked:
+                        self._services.news.ranking_changed()
                 self._position = Position(draft.record, draft.current, draft.held, draft.pushable)
             except BaseException:
                 self._position = draft.taken_back()
@@ -101,11 +130,11 @@ class Table:
                 self._publish()
 
     def _publish(self) -> None:
-        with self.lock:
+        with self._lock:
             state = self._describe(self._position, self.state)
             if state != self.state:
                 self.state = state
-                self._on_change(self.name)
+                self._services.news.table_changed(self.name)
 
     def _describe(self, position: Position, earlier: State | None) -> State:
         camera = camera_state(position, *self._camera, self._is_idle(position.record))
@@ -114,3 +143,10 @@ class Table:
     def _is_idle(self, record: TableRecord) -> bool:
         since = self._opened if record.played.steady is None else record.played
         return self._clock.since(since) >= limits.IDLE_S
+
+
+def _answer(state: State, draft: Draft) -> Answer:
+    answer = {**state, **draft.report}
+    if draft.subject and draft.subject.id != draft.record.game:
+        answer["mended"] = game_json.game_state(draft.subject)
+    return cast(Answer, answer)

@@ -1,22 +1,24 @@
 """Everything that one box serves: its tables, their cameras, and their shared records."""
 
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
-from sqlite3 import Connection
+from contextlib import suppress
 
 from vision import Reader
 
 from .. import limits
-from ..errors import Refusal, malformed
+from ..errors import Refusal
+from ..records.nights import Nights
 from ..storage import games
 from ..storage.database import Database
-from ..system.clock import NIGHTS_REST_S, Clock, Moment
+from ..system.clock import Clock, Moment
 from ..system.keys import HostKey, new_key
+from . import names
 from . import record as records
 from .camera import Camera
 from .draft import Services
+from .news import News
 from .record import TableRecord
+from .renaming import Renamer
 from .settings import Settings, SettingsChange
 from .table import Table
 
@@ -28,15 +30,19 @@ class Venue:
         self, database: Database, host_key: HostKey, reader: Reader, clock: Clock | None = None
     ) -> None:
         self.database, self.host_key, self.clock = database, host_key, clock or Clock()
-        self.on_change: Callable[[str], None] = lambda name: None
+        self.nights, self.news = Nights(database, self.clock), News()
+        self._services = Services(database, self.clock, self.nights, self.news)
+        self.renamer = Renamer(self._services, lambda name: self.tables.get(name))
         self.tables: dict[str, Table] = {}  # replaced whole, so that any thread may walk it
         self._cameras: dict[str, Camera] = {}
-        self._reader, self._lock = reader, threading.RLock()
+        self.reader, self._lock = reader, threading.RLock()
         with database.reading() as db:
             stored = records.load_all(db)
         for record in stored:
             self._open(record)
         self.add_table(MAIN)
+        with suppress(Refusal):  # a full disk must not keep the box from starting
+            self.renamer.finish()
         self.tidy()
 
     def table(self, name: str) -> Table:
@@ -44,29 +50,28 @@ class Venue:
             return table
         raise Refusal("no_table", table=name[: limits.TABLE_NAME])
 
+    def spelling(self, name: str) -> str:
+        """A table's name as it is stored, or would be."""
+        return name if name in self.tables else names.normalised(name)
+
     def camera(self, name: str) -> Camera:
         return self._cameras[self.table(name).name]
 
-    def add_table(self, name: str) -> bool:
-        """False if it was there already."""
-        allowed = all(letter.isalnum() or letter in " -_" for letter in name)
-        if not (allowed and name == name.strip() and 0 < len(name) <= limits.TABLE_NAME):
-            raise malformed(
-                f"a table's name is 1 to {limits.TABLE_NAME} letters, digits, spaces, - or _"
-            )
+    def add_table(self, name: str) -> None:
+        """It does nothing if the table is there already."""
         with self._lock:
             if name in self.tables:
-                return False
+                return
+            name = names.checked(name)
             if len(self.tables) >= limits.TABLES:
                 raise Refusal("too_many_tables", most=limits.TABLES)
+            with self.database.reading() as db:
+                version, after_game = games.last_event(db, name), games.last_id(db)
+            never, now = Moment(0), self.clock.now()
+            record = TableRecord(name, new_key(), Settings(), version, None, never, now, after_game)
             with self.database.writing() as db:
-                version, never = games.last_event(db, name), Moment(0)
-                record = TableRecord(
-                    name, new_key(), Settings(), version, None, 0, never, self.clock.now()
-                )
                 records.save(db, record)
             self._open(record)
-            return True
 
     def remove_table(self, name: str) -> None:
         if name == MAIN:
@@ -74,11 +79,10 @@ class Venue:
         with self._lock:
             camera = self.camera(name)
             camera.watch("none")
-            with self.database.writing() as db:
-                records.delete(db, name)
+            records.delete(self.database, name)
             self.tables = {key: table for key, table in self.tables.items() if key != name}
             del self._cameras[name]
-        self.on_change(name)
+        self.news.table_changed(name)
 
     def start_cameras(self, for_main: str | None) -> None:
         """Each table's own, unless the command line names one for the main table."""
@@ -97,22 +101,6 @@ class Venue:
             self.table(name).configure(SettingsChange(camera=source))
             self.camera(name).watch(source)
 
-    def tonight(self) -> int:
-        """A night lasts until every table has had a long rest, so it runs past midnight."""
-        rest = min(self.clock.since(table.record.played) for table in self.tables.values())
-        with self.database.reading() as db:
-            nights = games.last_night(db), *(table.record.night for table in self.tables.values())
-        return max(max(nights) + (rest >= NIGHTS_REST_S), 1)
-
-    def rewrite_names(self, change: Callable[[Connection], None]) -> None:
-        with self._lock, ExitStack() as locks:
-            for table in self.tables.values():
-                locks.enter_context(table.lock)
-            with self.database.writing() as db:
-                change(db)
-            for table in self.tables.values():
-                table.reload()
-
     def tidy(self) -> None:
         """Everything that time alone brings about. Call it about once a second."""
         if self.database.failing:
@@ -127,7 +115,6 @@ class Venue:
             camera.watch("none")
 
     def _open(self, record: TableRecord) -> None:
-        services = Services(self.database, self.clock, self.tonight)
-        table = Table(record, services, lambda name: self.on_change(name))
-        self._cameras[record.name] = Camera(table, self._reader, self.clock)
+        table = Table(record, self._services)
+        self._cameras[record.name] = Camera(table, self.reader, self.clock)
         self.tables = {**self.tables, record.name: table}

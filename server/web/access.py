@@ -23,8 +23,9 @@ KEYS_REMEMBERED = 2000
 
 class Role(IntEnum):
     ANYONE = 0
-    PLAYER = 1
-    HOST = 2
+    SCREEN = 1  # a TV whose link is older than the host's last renewal of the table's key
+    PLAYER = 2
+    HOST = 3
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Caller:
     table: str | None = None
 
     def role_at(self, table: str | None) -> Role:
-        return Role.ANYONE if self.role is Role.PLAYER and self.table != table else self.role
+        return self.role if self.role is Role.HOST or self.table == table else Role.ANYONE
 
 
 def needs(role: Role) -> Callable[[View], View]:
@@ -60,6 +61,7 @@ class Gate:
         self._venue, clock = venue, venue.clock.steady
         self._rates = {
             Role.ANYONE: Rate(limits.RATE_WITHOUT_KEY, clock),
+            Role.SCREEN: Rate(limits.RATE_OF_A_TABLE, clock),
             Role.PLAYER: Rate(limits.RATE_OF_A_TABLE, clock),
             Role.HOST: Rate(limits.RATE_OF_THE_HOST, clock),
         }
@@ -74,11 +76,16 @@ class Gate:
         if not key:
             return Caller()
         host = self._venue.host_key
-        callers = [(host.value, Caller(Role.HOST))]
+        shows = key.partition(".")[0]
+        trials = [(key, host.value, Caller(Role.HOST))]
         for name, table in self._venue.tables.items():
-            player = Caller(Role.PLAYER, name)
-            callers += [(table.record.key, player), (host.for_screen(name), player)]
-        matches = [caller for real, caller in callers if same_key(key, real)]
+            player, record = Caller(Role.PLAYER, name), table.record
+            trials += [
+                (key, record.key, player),
+                (key, host.for_screen(name, record.renewals), player),
+                (shows, host.for_screen(name), Caller(Role.SCREEN, name)),
+            ]
+        matches = [caller for given, real, caller in trials if same_key(given, real)]
         return matches[0] if matches else Caller()
 
     def admit(self, key: str, address: str, table: str | None, needed: Role) -> Role:

@@ -2,16 +2,18 @@
 
 import logging
 import mimetypes
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, g, jsonify, request
-from werkzeug.exceptions import HTTPException
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException, NotFound
 
 from mexico import IllegalAction
 from vision import PictureError
 
 from .. import limits
-from ..errors import Refusal
+from ..errors import Refusal, http_error
 from ..storage.folder import DataFolder
 from ..system.network import Address
 from ..tables.venue import Venue
@@ -31,6 +33,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+HINTS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 log = logging.getLogger("mexico")
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which modules refuse
@@ -42,6 +45,11 @@ def create_app(venue: Venue, gate: Gate, address: Address, folder: DataFolder) -
     app.extensions["mexico"] = Site(venue, address, folder)
     for module in (pages, play_routes, camera_routes, record_routes, host_routes, openapi):
         app.register_blueprint(module.routes)
+
+    @app.url_value_preprocessor
+    def spell_table(endpoint: str | None, values: dict[str, Any] | None) -> None:
+        if values and "table" in values:
+            values["table"] = venue.spelling(values["table"])
 
     @app.before_request
     def guard() -> None:
@@ -75,20 +83,21 @@ def _add_headers(response: Response) -> Response:
     return response
 
 
-def _explain(error: Exception) -> tuple[Response, int, dict[str, str]]:
-    if isinstance(error, PictureError):
-        error = Refusal("bad_picture", problem=str(error))
-    if isinstance(error, Refusal):
-        hints = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
-        return jsonify(error.as_json()), error.status, hints.get(error.status, {})
+def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, IllegalAction):
-        return jsonify(error=str(error), code=error.code, details=error.details), 400, {}
-    if isinstance(error, HTTPException):
-        allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
-        return (
-            jsonify(error=error.name.lower(), code="http", details={}),
-            error.code or 400,
-            allowed,
-        )
-    log.error("%s failed.", request.endpoint, exc_info=error)
-    return jsonify(error="the server failed: see its log", code="failed", details={}), 500, {}
+        return jsonify(error=str(error), code=error.code, details=error.details), 400
+    if isinstance(error, NotFound) and request.accept_mimetypes.best == "text/html":
+        return pages.missing()
+    headers = {}
+    if isinstance(error, Refusal):
+        refusal = error
+        headers = HINTS.get(error.status, {})
+    elif isinstance(error, PictureError):
+        refusal = Refusal("bad_picture", problem=str(error))
+    elif isinstance(error, HTTPException):
+        refusal = http_error(error.code or 400)
+        headers = {name: value for name, value in error.get_headers() if name == "Allow"}
+    else:
+        log.error("%s failed.", request.endpoint, exc_info=error)
+        refusal = Refusal("failed")
+    return jsonify(refusal.as_json()), refusal.status, headers

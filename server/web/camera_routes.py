@@ -12,8 +12,9 @@ from .. import limits
 from ..errors import Refusal
 from ..records.shapes import Json
 from ..storage import pictures
-from ..tables.commands import RequestId, TakePhoto, Text
-from ..tables.state import State
+from ..tables.commands import Id, RequestId, TakePhoto, Text
+from ..tables.photos import read_photo
+from ..tables.state import Answer, State
 from .access import Role, needs
 from .context import venue
 from .openapi import media
@@ -41,6 +42,8 @@ class FrameQuery(SenderQuery):
 
 class PhotoQuery(Struct):
     request: RequestId | None = None
+    game: Id | None = None
+    latest: Id | None = None
 
 
 @routes.post("/frames")
@@ -69,15 +72,16 @@ def stop_sending(table: str, query: SenderQuery) -> State:
 @needs(Role.PLAYER)
 @media(takes="image/*")
 @typed
-def take_photo(table: str, query: PhotoQuery) -> State:
+def take_photo(table: str, query: PhotoQuery) -> Answer:
     """One photo as one throw."""
     picture = decode_picture(request.get_data(), limits.PHOTO_PIXELS)
-    throw = venue().camera(table).read_photo(picture)
-    return venue().table(table).submit(TakePhoto(throw, request=query.request))
+    throw = read_photo(venue().reader, picture)
+    photo = TakePhoto(throw, request=query.request, game=query.game, latest=query.latest)
+    return venue().table(table).submit(photo)
 
 
 @routes.get("/camera.jpg")
-@needs(Role.PLAYER)
+@needs(Role.SCREEN)
 @media(gives="image/jpeg")
 def preview(table: str) -> Response:
     """The newest frame, with its dice marked."""
@@ -85,7 +89,7 @@ def preview(table: str) -> Response:
 
 
 @routes.get(f"/rolls/<int(max={limits.LARGEST_ID}):roll>.jpg")
-@needs(Role.PLAYER)
+@needs(Role.SCREEN)
 @media(gives="image/jpeg")
 def roll_picture(table: str, roll: int) -> Response:
     """The dice of a roll that a camera or a photo showed."""

@@ -1,11 +1,12 @@
 """What every view needs from the application."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from flask import current_app
+from flask import current_app, request
 
 from ..storage.folder import DataFolder
-from ..system.network import Address
+from ..system.network import Address, is_loopback
 from ..tables.venue import Venue
 
 
@@ -23,3 +24,11 @@ def site() -> Site:
 
 def venue() -> Venue:
     return site().venue
+
+
+def join_link(table: str, page: str = "") -> str:
+    """The guests' link. By number where it can be: not every phone can look up a .local name."""
+    address, asked = site().address, urlsplit(f"//{request.host}").hostname or ""
+    by_number = asked.replace(".", "").isdigit() and not is_loopback(asked) and asked != "0.0.0.0"
+    key = venue().table(table).record.key
+    return address.link(f"/t/{table}{page}", key, asked if by_number else None)

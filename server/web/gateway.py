@@ -1,8 +1,8 @@
 """Tornado in front of Flask.
 
 Handshakes, uploads and event streams wait on the event loop, where a slow or silent client
-costs a socket and nothing more. Only a whole request gets a thread, from one of three pools, so
-that neither strangers nor pictures can take the threads that players need.
+costs a socket and nothing more. Only a whole request gets a thread, from one of four pools, so
+that no strangers, pictures or chores can take the threads that players need.
 """
 
 import asyncio
@@ -15,7 +15,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
-from http import HTTPStatus
 from typing import Any
 
 from flask import Flask
@@ -24,17 +23,18 @@ from tornado.iostream import StreamClosedError
 from tornado.web import Application, RequestHandler, stream_request_body
 
 from .. import limits
-from ..errors import Refusal
+from ..errors import Refusal, http_error
 from ..tables.venue import Venue
 from .access import Caller, Gate, bearer
 from .app import HEADERS
 from .connections import Crowd, CrowdedServer
-from .streams import SUBSCRIPTION, Listener, Streams
+from .streams import SUBSCRIPTION, Listener, Streams, Subscription
 from .wsgi import Answer, environment
 
-THREADS = {"players": 4, "pictures": 4, "strangers": 4}
+THREADS = {"players": 4, "pictures": 4, "strangers": 4, "chores": 2}
 UPLOADS = ("/frames", "/photo")
-HEAVY = (*UPLOADS, ".jpg", "/export.csv", "/export.json")
+PICTURES = (*UPLOADS, ".jpg")
+CHORES = ("/api/export.", "/api/players/", "/api/host/cameras")
 DRAINED_BYTES = 64_000_000  # a refused body is read and dropped, so that its sender sees why
 
 
@@ -135,8 +135,7 @@ class Exchange(RequestHandler):
     async def _relay(self) -> None:
         request, gateway = self.request, self._gateway
         environ, self._body = environment(request, bytes(self._body)), bytearray()
-        kind = "pictures" if request.path.endswith(HEAVY) else "players"
-        pool = gateway.pools[kind if self._caller.role else "strangers"]
+        pool = gateway.pools[self._kind_of_work()]
         in_pool = partial(asyncio.get_running_loop().run_in_executor, pool)
         with closing(await in_pool(Answer, gateway.app, environ)) as answer:
             self.set_status(answer.status)
@@ -149,6 +148,13 @@ class Exchange(RequestHandler):
             elif answer.content:
                 self.write(answer.content)
 
+    def _kind_of_work(self) -> str:
+        if not self._caller.role:
+            return "strangers"
+        if self.request.path.startswith(CHORES):
+            return "chores"
+        return "pictures" if self.request.path.endswith(PICTURES) else "players"
+
     async def _send_pieces(self, answer: Answer, pool: ThreadPoolExecutor) -> None:
         """The next piece is made only once the client has taken the last."""
         try:
@@ -160,10 +166,10 @@ class Exchange(RequestHandler):
             self._connection.close()  # or half an export would pass for a whole one
             raise
 
-    async def _send_events(self, table: str) -> None:
+    async def _send_events(self, subscription: Subscription) -> None:
         streams = self._gateway.streams
         self.clear_header("Content-Length")
-        with streams.listener(table, self.request.remote_ip or "") as self._listener:
+        with streams.listener(subscription, self.request.remote_ip or "") as self._listener:
             with suppress(StreamClosedError, TimeoutError):
                 async for message in streams.messages(self._listener):
                     await self._send(message)
@@ -186,9 +192,7 @@ class Exchange(RequestHandler):
             self.flush()
 
     def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish(
-            {"error": HTTPStatus(status_code).phrase.lower(), "code": "http", "details": {}}
-        )
+        self.finish(dict(http_error(status_code).as_json()))
 
     def compute_etag(self) -> None:
         return None

@@ -11,9 +11,9 @@ from vision.capture.sources import public_name
 from ..errors import Refusal
 from ..records import players
 from ..records.shapes import Json
-from ..tables.commands import Text
+from ..tables.commands import Flag, Text
 from .access import Role, needs
-from .context import site, venue
+from .context import join_link, site, venue
 from .parsing import typed
 
 routes = Blueprint("host", __name__, url_prefix="/api")
@@ -29,6 +29,7 @@ class PlayerChoice(Struct):
 
 class Renaming(PlayerChoice):
     to: Text
+    merge: Flag = True
 
 
 @routes.get("/host")
@@ -95,8 +96,8 @@ def choose_camera(table: str, body: CameraChoice) -> Json:
 @needs(Role.HOST)
 @typed
 def rename_player(body: Renaming) -> Json:
-    """Renames a player in every game. If `to` is somebody already, the two are merged."""
-    venue().rewrite_names(lambda db: players.rename(db, body.name, body.to))
+    """Renames a player in every game. If `to` is somebody already, `merge` makes them one."""
+    venue().renamer.rename(body.name, body.to, body.merge)
     return {}
 
 
@@ -105,16 +106,18 @@ def rename_player(body: Renaming) -> Json:
 @typed
 def delete_player(body: PlayerChoice) -> Json:
     """Replaces a name in every game with a stand-in that is not ranked."""
-    venue().rewrite_names(lambda db: players.delete(db, body.name))
+    venue().renamer.rename(body.name, None)
     return {}
 
 
 def _table(name: str) -> Json:
-    camera, screen_key = venue().camera(name), venue().host_key.for_screen(name)
+    camera, renewals = venue().camera(name), venue().table(name).record.renewals
+    screen_key = venue().host_key.for_screen(name, renewals)
     return {
         "name": name,
         "state": venue().table(name).state,
         "camera": public_name(camera.source),
         "camera_problem": camera.problem,
+        "join": join_link(name),
         "tv": site().address.link(f"/t/{name}/tv", screen_key),
     }

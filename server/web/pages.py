@@ -45,14 +45,21 @@ def certificate() -> Response:
     return Response(site().folder.authority.read_bytes(), mimetype="application/x-x509-ca-cert")
 
 
+def missing() -> Response:
+    """For an address that leads nowhere."""
+    return _page("missing", MAIN)
+
+
 def _page(page: str, table: str) -> Response:
     wishes = [request.args.get("lang", ""), request.cookies.get("lang", "")]
     ranked = sorted(request.accept_languages, key=lambda wish: -wish[1])
     language = languages.choose([*wishes, *(tag for tag, weight in ranked if weight)])
     exists, texts = table in venue().tables, languages.catalogue(language)
+    page = page if exists else "missing"
     html = render_template(
-        f"{page if exists else 'missing'}.html",
-        page=page if exists else "missing",
+        f"{page}.html",
+        page=page,
+        reason="no_page" if exists else "no_table",
         table=table,
         home=f"/t/{quote(table if exists else MAIN)}",
         language=language,
@@ -60,4 +67,4 @@ def _page(page: str, table: str) -> Response:
         texts=texts,
         https_port=site().address.https_port or "",
     )
-    return Response(html, 200 if exists else 404, {"Vary": "Accept-Language, Cookie"})
+    return Response(html, 404 if page == "missing" else 200, {"Vary": "Accept-Language, Cookie"})

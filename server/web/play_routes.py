@@ -2,28 +2,36 @@
 
 import io
 from typing import Annotated
-from urllib.parse import urlsplit
 
 import segno
 from flask import Blueprint, Response, g, request
 from msgspec import Meta, Struct
 
+from mexico.names import clean_name, identity
+
 from ..errors import Refusal, malformed
 from ..records import history, players
 from ..records.shapes import Json
-from ..system.network import is_loopback
-from ..tables.commands import AnyAction, StartGame, Text
+from ..tables.commands import AnyAction, Flag, StartGame, Text
 from ..tables.settings import SettingsChange
-from ..tables.state import State
+from ..tables.state import Answer, State
 from .access import Role, needs
-from .context import site, venue
+from .context import join_link, venue
 from .openapi import media
 from .parsing import typed
-from .streams import SUBSCRIPTION
+from .streams import SUBSCRIPTION, Subscription
 
 EARLIEST_DATE, LATEST_DATE = 1.7e9, 4e9  # 2023 and 2096
 
 routes = Blueprint("play", __name__, url_prefix="/api/tables/<table>")
+
+
+class EventsQuery(Struct):
+    split: Flag = False
+
+
+class NameQuery(Struct):
+    name: Text
 
 
 class CodeQuery(Struct):
@@ -46,16 +54,17 @@ def state(table: str) -> State:
 @routes.get("/events")
 @needs(Role.ANYONE)
 @media(gives="text/event-stream")
-def events(table: str) -> Response:
-    """The state at once, and at each change."""
-    request.environ[SUBSCRIPTION] = venue().table(table).name
+@typed
+def events(table: str, query: EventsQuery) -> Response:
+    """The state at once, and at each change. With `split`, the camera's changes come alone."""
+    request.environ[SUBSCRIPTION] = Subscription(venue().table(table).name, query.split)
     return Response(mimetype="text/event-stream")
 
 
 @routes.post("/game")
 @needs(Role.PLAYER)
 @typed
-def start_game(table: str, body: StartGame) -> State:
+def start_game(table: str, body: StartGame) -> Answer:
     """Starts a game. A running one is abandoned."""
     return venue().table(table).submit(body)
 
@@ -63,7 +72,7 @@ def start_game(table: str, body: StartGame) -> State:
 @routes.post("/actions")
 @needs(Role.PLAYER)
 @typed
-def act(table: str, body: AnyAction) -> State:
+def act(table: str, body: AnyAction) -> Answer:
     """One action. It answers once that is on disk."""
     return venue().table(table).submit(body)
 
@@ -81,33 +90,46 @@ def configure(table: str, body: SettingsChange) -> State:
 
 
 @routes.get("/lobby")
-@needs(Role.PLAYER)
+@needs(Role.SCREEN)
 def lobby(table: str) -> Json:
     """What a page with a key may know besides the state."""
     with venue().database.reading() as db:
-        regulars, last = players.regulars(db, table), history.summaries(db, table, 1)
+        regulars, last = players.regulars(db, table), history.at_table(db, table, 1)
+    key, plays = venue().table(table).record.key, g.role >= Role.PLAYER
     return {
         "host": g.role is Role.HOST,
-        "key": venue().table(table).record.key,
-        "join": _link(table, ""),
+        "plays": plays,
+        "key": key if plays else None,
+        "join": join_link(table) if plays else None,
         "regulars": regulars,
+        "identities": {name: identity(name) for name in regulars},
         "unfinished": last[0] if last and last[0]["status"] == "abandoned" else None,
     }
 
 
-@routes.get("/code.png")
+@routes.get("/name")
 @needs(Role.PLAYER)
+@typed
+def look_up_name(table: str, query: NameQuery) -> Json:
+    """A player's name as it would be taken, and as whom they are already known."""
+    name = clean_name(query.name)
+    with venue().database.reading() as db:
+        return {"name": name, "identity": identity(name), "known": players.known_as(db, name)}
+
+
+@routes.get("/code.png")
+@needs(Role.SCREEN)
 @media(gives="image/png")
 @typed
 def join_code(table: str, query: CodeQuery) -> Response:
     """The join code; with `camera`, the one for a camera phone."""
-    picture, link = io.BytesIO(), _link(table, "" if query.camera is None else "/camera")
+    picture, link = io.BytesIO(), join_link(table, "" if query.camera is None else "/camera")
     segno.make(link, error="m", micro=False).save(picture, kind="png", scale=8, border=3)
     return Response(picture.getvalue(), mimetype="image/png")
 
 
 @routes.post("/clock")
-@needs(Role.PLAYER)
+@needs(Role.SCREEN)
 @typed
 def set_clock(table: str, body: Time) -> dict[str, float]:
     """Tells the box the date. A guest's word is taken only if nobody has since the start."""
@@ -117,11 +139,3 @@ def set_clock(table: str, body: Time) -> dict[str, float]:
         clock.set(body.now)
         venue().tidy()
     return {"now": clock.wall()}
-
-
-def _link(table: str, page: str) -> str:
-    """By number where it can be: not every phone can look up a .local name."""
-    address, asked = site().address, urlsplit(f"//{request.host}").hostname or ""
-    by_number = asked.replace(".", "").isdigit() and not is_loopback(asked) and asked != "0.0.0.0"
-    key = venue().table(table).record.key
-    return address.link(f"/t/{table}{page}", key, asked if by_number else None)

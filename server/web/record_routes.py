@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 from ..errors import Refusal
 from ..limits import LARGEST_ID
 from ..records import exports, fairness, history, ranking
-from ..records.game_json import game_record
-from ..records.shapes import GameRecord, Json
+from ..records.game_json import game_state
+from ..records.shapes import Json, PastGame
 from ..storage import games
 from .access import Role, needs
 from .context import venue
@@ -35,7 +35,7 @@ class GamesQuery(Struct):
 @typed
 def standings(query: RankingQuery) -> Json:
     """The players, best first."""
-    night = venue().tonight() if query.period == "tonight" else ranking.ALL_TIME
+    night = venue().nights.tonight() if query.period == "tonight" else ranking.ALL_TIME
     with venue().database.reading() as db:
         return {"players": ranking.standings(db, night)}
 
@@ -45,7 +45,7 @@ def standings(query: RankingQuery) -> Json:
 def faces(table: str) -> Json:
     """How often each face came up lately, and whether the dice look fair."""
     with venue().database.reading() as db:
-        latest = history.summaries(db, venue().table(table).name, GAMES_FOR_FACES)
+        latest = history.at_table(db, venue().table(table).name, GAMES_FOR_FACES)
     counts = [sum(game["faces"][face] for game in latest) for face in range(6)]
     return {"faces": counts, "verdict": fairness.verdict(counts)}
 
@@ -57,19 +57,20 @@ def past_games(table: str, query: GamesQuery) -> Json:
     """The table's games, the newest first, a page at a time."""
     before = min(max(query.before, 0), LARGEST_ID)
     with venue().database.reading() as db:
-        found = history.summaries(db, venue().table(table).name, GAMES_IN_A_PAGE + 1, before)
+        found = history.at_table(db, venue().table(table).name, GAMES_IN_A_PAGE + 1, before)
     return {"games": found[:GAMES_IN_A_PAGE], "more": len(found) > GAMES_IN_A_PAGE}
 
 
 @routes.get(f"/tables/<table>/games/<int(max={LARGEST_ID}):game>")
 @needs(Role.PLAYER)
-def past_game(table: str, game: int) -> GameRecord:
+def past_game(table: str, game: int) -> PastGame:
     """One game, round by round."""
     with venue().database.reading() as db:
+        found = history.at_table(db, table, 1, before=game + 1)
+        if not found or found[0]["id"] != game:
+            raise Refusal("not_found", thing="game")
         stored = games.load(db, game)
-    if stored.table != table:
-        raise Refusal("not_found", thing="game")
-    return game_record(stored)
+    return {**game_state(stored), "status": found[0]["status"], "mendable": found[0]["mendable"]}
 
 
 @routes.get("/export.json")

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -44,6 +45,8 @@ class Options:
 def run(options: Options, on_ready: Callable[[Address, str], None]) -> None:
     """Serves until a signal stops it. The data folder must be claimed."""
     cv2.setNumThreads(1)  # tables run side by side; OpenCV's own pool would only spin
+    # A roll takes Python's lock back after each query. At the usual 5 ms, a chore would stall it.
+    sys.setswitchinterval(0.0005)
     asyncio.run(_serve(options, on_ready))
 
 

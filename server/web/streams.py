@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from .. import limits
 from ..errors import Refusal
@@ -16,9 +17,15 @@ HEARTBEAT_S = 10
 HEARTBEAT = b": still here\n\n"
 
 
+class Subscription(NamedTuple):
+    table: str
+    split: bool  # the camera's changes come alone, and so do the ranking's
+
+
 class Listener:
-    def __init__(self, table: str) -> None:
-        self.table, self.woken, self.ended = table, asyncio.Event(), False
+    def __init__(self, subscription: Subscription) -> None:
+        self.table, self.split = subscription
+        self.woken, self.ended, self.ranking_changed = asyncio.Event(), False, False
 
     def end(self) -> None:
         self.ended = True
@@ -26,21 +33,22 @@ class Listener:
 
 
 class Streams:
-    """Lives on the event loop. Only the news that a table has changed comes from outside."""
+    """Lives on the event loop. Only the news that something has changed comes from outside."""
 
     def __init__(self, venue: Venue) -> None:
-        self._venue, self._loop = venue, asyncio.get_running_loop()
+        self._venue, soon = venue, asyncio.get_running_loop().call_soon_threadsafe
         self._listeners: set[Listener] = set()
         self._by_address = Counter[str]()
         self._encoded: dict[str, tuple[State, bytes]] = {}
-        venue.on_change = self._announce
+        venue.news.table_changed = lambda table: soon(self._wake, table)
+        venue.news.ranking_changed = lambda: soon(self._wake_for_ranking)
 
     @contextmanager
-    def listener(self, table: str, address: str) -> Iterator[Listener]:
+    def listener(self, subscription: Subscription, address: str) -> Iterator[Listener]:
         crowded = self._by_address[address] >= limits.STREAMS_FROM_ONE_ADDRESS
         if crowded or len(self._listeners) >= limits.STREAMS:
             raise Refusal("too_many_streams")
-        listener = Listener(table)
+        listener = Listener(subscription)
         self._listeners.add(listener)
         self._by_address[address] += 1
         try:
@@ -51,36 +59,45 @@ class Streams:
 
     async def messages(self, listener: Listener) -> AsyncIterator[bytes]:
         """A page that reads slowly skips states; none are queued for it."""
-        sent = None
+        sent: State | None = None
         while not listener.ended and (table := self._venue.tables.get(listener.table)):
             listener.woken.clear()
-            if table.state is not sent:
-                sent = table.state
-                yield self._encode(sent)
+            if (state := table.state) is not sent:
+                if listener.split and sent and {**sent, "camera": state["camera"]} == state:
+                    yield _event("camera", state["camera"])
+                else:
+                    yield self._encode(state)
+                sent = state
+            if listener.ranking_changed:
+                listener.ranking_changed = False
+                yield _event("ranking", {})
             try:
                 await asyncio.wait_for(listener.woken.wait(), HEARTBEAT_S)
             except TimeoutError:
-                yield HEARTBEAT
+                yield _event("ping", {}) if listener.split else HEARTBEAT
 
     def close(self) -> None:
-        self._venue.on_change = lambda name: None
+        self._venue.news.mute()
         for listener in self._listeners:
             listener.end()
 
     def _encode(self, state: State) -> bytes:
         known = self._encoded.get(state["table"])
         if known is None or known[0] is not state:
-            data = json.dumps(state, separators=(",", ":"))
-            known = self._encoded[state["table"]] = (
-                state,
-                f"event: state\ndata: {data}\n\n".encode(),
-            )
+            known = self._encoded[state["table"]] = state, _event("state", state)
         return known[1]
-
-    def _announce(self, table: str) -> None:
-        self._loop.call_soon_threadsafe(self._wake, table)
 
     def _wake(self, table: str) -> None:
         for listener in self._listeners:
             if listener.table == table:
                 listener.woken.set()
+
+    def _wake_for_ranking(self) -> None:
+        for listener in self._listeners:
+            if listener.split:
+                listener.ranking_changed = True
+                listener.woken.set()
+
+
+def _event(name: str, data: object) -> bytes:
+    return f"event: {name}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n".encode()

@@ -3,6 +3,7 @@
 import re
 
 import cv2
+import numpy as np
 
 from benchmarks.serving import MAIN
 from server.storage.database import Database
@@ -13,7 +14,7 @@ from server.system.network import Address
 from server.tables.venue import Venue
 from server.web.access import Gate, Role
 from server.web.app import create_app
-from vision import Reader
+from vision import Reader, Throw
 
 HOUR = 3600
 
@@ -99,6 +100,12 @@ class Box:
             jpeg = cv2.imencode(".jpg", picture)[1].tobytes()
             answer = self.call("POST", f"{MAIN}/frames?sender={sender}&time={time}", jpeg)
             assert answer.status_code == 200
+
+    def see(self, *dice, doubt=None, void=False, **more):
+        """Hands the main table a throw, as its tracker would."""
+        picture = np.zeros((96, 192, 3), np.uint8)
+        self.venue.camera("main").pass_on(Throw(0, dice, doubt, void, picture, **more))
+        return self.state
 
     def routes(self, **parts):
         """Each route's method, an address for it, and the role that it asks for."""

@@ -24,6 +24,7 @@ class Throw:
     void: bool  # a die is clearly tilted
     picture: Picture = field(repr=False, compare=False)  # of the dice alone
     counts: bool = True  # if not, it may have been no throw: ask before entering it
+    seen: tuple[int, ...] = ()  # the faces really read, under "missing_die" or "unknown_face"
 
     @property
     def sure(self) -> bool:

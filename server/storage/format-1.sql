@@ -1,4 +1,4 @@
--- Format 1. The truth is `games` and `events`; seats and standings follow from them.
+-- Format 1, which later files change. The truth is `games` and `events`; seats and standings follow from them.
 
 CREATE TABLE tables (
     name TEXT PRIMARY KEY,

@@ -1,0 +1,39 @@
+"""What a change does to a game, for a person to see before they make it."""
+
+from mexico import Game, Repaired
+
+from . import shapes
+
+
+def effect(id: int, before: Game, after: Game) -> shapes.Effect:
+    were, are = ({throw.id: throw for throw in game.throws} for game in (before, after))
+    moved: list[shapes.MovedThrow] = []
+    for throw in (are | {id: throw for id, throw in were.items() if id not in are}).values():
+        old, new = (
+            throws[throw.id].player if throw.id in throws else None for throws in (were, are)
+        )
+        if old != new:
+            moved.append({"id": throw.id, "dice": list(throw.dice.dice), "from": old, "to": new})
+    had, have = before.lives, after.lives
+    return {
+        "game": id,
+        "moved": moved,
+        "lives": [
+            {"name": name, "from": had.get(name, 0), "to": have.get(name, 0)}
+            for name in had | have
+            if had.get(name, 0) != have.get(name, 0)
+        ],
+        "turn": {"from": before.turn, "to": after.turn},
+        "winner": {"from": before.winner, "to": after.winner},
+    }
+
+
+def repair(repaired: Repaired, game: Game, choices: int) -> shapes.Repair:
+    """`game` is already repaired, so each roll is named with the player who really threw it."""
+
+    def described(rolls: tuple[int, ...]) -> list[shapes.RepairedRoll]:
+        throws = filter(None, map(game.throw, rolls))
+        return [{"roll": t.id, "player": t.player, "dice": list(t.dice.dice)} for t in throws]
+
+    stood, continued = described(repaired.stood), described(repaired.continued)
+    return {"stood": stood, "continued": continued, "choices": choices}

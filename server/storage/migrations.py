@@ -1,0 +1,21 @@
+"""Brings a database to the current format. A new one goes through every step too."""
+
+from importlib import resources
+from sqlite3 import Connection
+
+from mexico.names import identity
+
+FORMAT = 2
+
+
+def migrate(db: Connection) -> None:
+    """In one transaction, so that a power cut leaves the old format whole."""
+    found = db.execute("PRAGMA user_version").fetchone()[0]
+    if found < FORMAT:
+        steps = "".join(_script(format) for format in range(found + 1, FORMAT + 1))
+        db.create_function("identity", 1, identity, deterministic=True)
+        db.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT")
+
+
+def _script(format: int) -> str:
+    return (resources.files(__package__) / f"format-{format}.sql").read_text(encoding="utf-8")

@@ -1,0 +1,26 @@
+"""Which names a table may have."""
+
+import unicodedata
+
+from mexico.names import BLANKS, PASTED
+
+from .. import limits
+from ..errors import Refusal
+
+ALSO_ALLOWED = "-_\u200c\u200d\u30fb"  # joiners for Persian and Indic scripts; the katakana dot
+
+
+def normalised(name: str) -> str:
+    """As it is stored, however it was typed or pasted."""
+    return unicodedata.normalize("NFC", PASTED.sub("", name))
+
+
+def checked(name: str) -> str:
+    """Letters with their marks, digits and spaces, of any script. A name is part of an address."""
+    name = normalised(name)
+    kinds = [unicodedata.category(letter) for letter in name if letter not in ALSO_ALLOWED]
+    allowed = all(kind[0] in "LMN" or kind == "Zs" for kind in kinds) and not BLANKS.search(name)
+    shows = any(letter.isalnum() or letter in "-_" for letter in name)
+    if not (allowed and shows and name == name.strip() and len(name) <= limits.TABLE_NAME):
+        raise Refusal("bad_table_name", most=limits.TABLE_NAME)
+    return name

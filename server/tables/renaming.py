@@ -1,0 +1,60 @@
+"""Renames and deletes players a few games at a time, so that no table waits for it."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+
+from ..records import players
+from ..records.players import Renaming
+from ..storage.database import give_way
+from .draft import Services
+from .table import Table
+
+GAMES_AT_ONCE = 15
+
+
+class Renamer:
+    def __init__(self, services: Services, find_table: Callable[[str], Table | None]) -> None:
+        self._database, self._news = services.database, services.news
+        self._find_table, self._lock = find_table, threading.RLock()
+
+    def rename(self, old: str, new: str | None, merge: bool = True) -> None:
+        """With None for `new`, the player is deleted. It returns when every game has the name."""
+        with self._lock:
+            self.finish()
+            with self._database.reading() as db:
+                renaming = players.checked(db, old, new, merge)
+            with self._database.writing() as db:
+                players.begin(db, renaming)
+            self.finish()
+
+    def finish(self) -> None:
+        """Completes what has been begun, also before a crash or a full disk."""
+        with self._lock:
+            with self._database.reading() as db:
+                unfinished = players.unfinished(db)
+            for renaming in unfinished:
+                for table, ids in self._batches(renaming):
+                    self._rewrite(renaming, self._find_table(table), ids)
+                    give_way()
+                with self._database.writing() as db:
+                    players.finish(db, renaming)
+                self._news.ranking_changed()
+
+    def _batches(self, renaming: Renaming) -> list[tuple[str, list[int]]]:
+        """Each is of one table. The newest come first, and so the games that people can see."""
+        by_table = defaultdict[str, list[int]](list)
+        with self._database.reading() as db:
+            for id, table in players.games_of(db, renaming.old):
+                by_table[table].append(id)
+        batches = [
+            (table, ids[start : start + GAMES_AT_ONCE])
+            for table, ids in by_table.items()
+            for start in range(0, len(ids), GAMES_AT_ONCE)
+        ]
+        return sorted(batches, key=lambda batch: -batch[1][0])
+
+    def _rewrite(self, renaming: Renaming, table: Table | None, ids: list[int]) -> None:
+        with table.rewriting(ids) if table else self._database.writing() as db:
+            for id in ids:
+                players.rewrite(db, id, renaming)
