@@ -94,8 +94,8 @@ class Server:
                 self.act("stand")
         return self.state()
 
-    def stream(self) -> "Stream":
-        return Stream(self.port)
+    def stream(self, query: str = "") -> "Stream":
+        return Stream(self.port, query)
 
     def usage(self) -> dict[str, float]:
         """From /proc, so on Linux only."""
@@ -112,18 +112,22 @@ class Server:
 class Stream:
     """The main table's events, as a page gets them."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, query: str = "") -> None:
         self._connection = http.client.HTTPConnection(HOST, port, timeout=20)
-        self._connection.request("GET", f"{MAIN}/events")
+        self._connection.request("GET", f"{MAIN}/events{query}")
         self.answer = self._connection.getresponse()
 
     def __iter__(self) -> Iterator[Any]:
         return self
 
     def __next__(self) -> Any:
+        return self.event()[1]
+
+    def event(self) -> tuple[str, Any]:
+        """The next one's name and data."""
         while line := self.answer.readline():
-            if line.startswith(b"data: "):
-                return json.loads(line[6:])
+            if line.startswith(b"event: "):
+                return line[7:].decode().strip(), json.loads(self.answer.readline()[6:])
         raise StopIteration
 
     def close(self) -> None:

@@ -36,7 +36,7 @@ class Dealer:
         self.unscored: list[Entry] = []
         self._checkpoints = [start]
         self._dealt: dict[int, tuple[Round, Turn, int]] = {}
-        self._due_in_round, self._due_in_turn = Counter[int](), Counter[int]()
+        self._due_in_round, self._due_in_turn = Counter[object](), Counter[object]()
         self._rewind(0)
 
     @property
@@ -113,7 +113,7 @@ class Dealer:
             self._due_in_turn[entry.place.turn] -= 1
             self._catch_up_with(entry.place)
         elif self.winner is None:
-            entry.place = self._next_place(entry.id)
+            entry.place = self._next_place()
         place, round = entry.place, self.round
         if self.winner or not place or place.player not in round.contenders(place.roll_off):
             self.unscored.append(entry)
@@ -139,7 +139,7 @@ class Dealer:
         elif entry.then is None and self.rules.auto_stand and round.needs_no_more(turn):
             self._end_turn("auto")
 
-    def _next_place(self, throw: int) -> Place | None:
+    def _next_place(self) -> Place | None:
         """A missed throw may have dealt throws after it. It then joins their round, or turn."""
         if not self.round.waiting()[1]:  # only throws that no longer count were keeping it open
             self._settle()
@@ -150,10 +150,10 @@ class Dealer:
         if last and self.round.open_turn:
             return Place(last.round, last.turn, player, roll_off)
         later = following.place if following else None
-        round = last.round if last else later.round if later else throw
+        round = last.round if last else later.round if later else object()
         if later and (later.round, later.player, later.roll_off) == (round, player, roll_off):
             return later
-        return Place(round, throw, player, roll_off)
+        return Place(round, object(), player, roll_off)
 
     def _catch_up_with(self, place: Place) -> None:
         """The players moved on, even if after a correction the rules alone would not have."""

@@ -11,10 +11,10 @@ from .roll import Roll
 
 @dataclass(frozen=True)
 class Place:
-    """Where a throw was dealt. Rounds and turns go by the id of one of their throws."""
+    """Where a throw was dealt. Throws of one round, or of one turn, share its token."""
 
-    round: int
-    turn: int
+    round: object
+    turn: object
     player: str
     roll_off: int
 

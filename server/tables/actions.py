@@ -46,7 +46,7 @@ def _game_meant(draft: Draft, action: GameAction) -> StoredGame:
             pass
         case _:
             return draft.game_on_table(action.game)
-    return draft.game_holding(named) if action.game is None else draft.recent_game(action.game)
+    return draft.recent_game(action.game) if action.game else draft.game_holding(named)
 
 
 def _enter_roll(draft: Draft, stored: StoredGame, action: commands.EnterRoll) -> None:

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from flask import Flask
 from tornado.http1connection import HTTP1Connection
@@ -31,10 +31,13 @@ from .connections import Crowd, CrowdedServer
 from .streams import SUBSCRIPTION, Listener, Streams, Subscription
 from .wsgi import Answer, environment
 
+Result = TypeVar("Result")
+
 THREADS = {"players": 4, "pictures": 4, "strangers": 4, "chores": 2}
 UPLOADS = ("/frames", "/photo")
 PICTURES = (*UPLOADS, ".jpg")
 CHORES = ("/api/export.", "/api/players/", "/api/host/cameras")
+CHORE_PATIENCE_MS = 50
 DRAINED_BYTES = 64_000_000  # a refused body is read and dropped, so that its sender sees why
 
 
@@ -42,8 +45,9 @@ class Gateway:
     def __init__(self, app: Flask, venue: Venue, gate: Gate) -> None:
         self.app, self.gate = app, gate
         self.streams, self.crowd = Streams(venue), Crowd()
-        self.pools = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
+        self._pools = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
         self.uploading = Counter[Caller]()  # bytes
+        self._playing = 0  # requests that are with the players' threads
         self._servers: list[CrowdedServer] = []
         # Every phone that has not yet accepted the certificate would be logged as a fault.
         logging.getLogger("tornado.general").setLevel(logging.CRITICAL)
@@ -63,15 +67,24 @@ class Gateway:
         server.add_sockets(sockets)
         self._servers.append(server)
 
-    async def as_a_player(self, work: Callable[[], None]) -> None:
-        await asyncio.get_running_loop().run_in_executor(self.pools["players"], work)
+    async def work(self, kind: str, job: Callable[[], Result]) -> Result:
+        """Runs it in that pool. A chore first lets players finish: threads share one core."""
+        for _ in range(CHORE_PATIENCE_MS if kind == "chores" else 0):
+            if not self._playing:
+                break
+            await asyncio.sleep(0.001)
+        self._playing += kind == "players"
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pools[kind], job)
+        finally:
+            self._playing -= kind == "players"
 
     async def close(self) -> None:
         self.streams.close()
         for server in self._servers:
             server.stop()
             await server.close_all_connections()
-        for pool in self.pools.values():
+        for pool in self._pools.values():
             await asyncio.to_thread(pool.shutdown)
 
 
@@ -135,16 +148,15 @@ class Exchange(RequestHandler):
     async def _relay(self) -> None:
         request, gateway = self.request, self._gateway
         environ, self._body = environment(request, bytes(self._body)), bytearray()
-        pool = gateway.pools[self._kind_of_work()]
-        in_pool = partial(asyncio.get_running_loop().run_in_executor, pool)
-        with closing(await in_pool(Answer, gateway.app, environ)) as answer:
+        kind = self._kind_of_work()
+        with closing(await gateway.work(kind, partial(Answer, gateway.app, environ))) as answer:
             self.set_status(answer.status)
             for name, value in answer.headers:
                 self.set_header(name, value)
             if SUBSCRIPTION in environ and request.method == "GET":
                 await self._send_events(environ[SUBSCRIPTION])
             elif answer.content is None:
-                await self._send_pieces(answer, pool)
+                await self._send_pieces(answer, kind)
             elif answer.content:
                 self.write(answer.content)
 
@@ -155,10 +167,10 @@ class Exchange(RequestHandler):
             return "chores"
         return "pictures" if self.request.path.endswith(PICTURES) else "players"
 
-    async def _send_pieces(self, answer: Answer, pool: ThreadPoolExecutor) -> None:
+    async def _send_pieces(self, answer: Answer, kind: str) -> None:
         """The next piece is made only once the client has taken the last."""
         try:
-            while piece := await asyncio.wrap_future(pool.submit(answer.next_piece)):
+            while piece := await self._gateway.work(kind, answer.next_piece):
                 await self._send(piece)
         except (StreamClosedError, TimeoutError):
             self._connection.close()

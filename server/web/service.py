@@ -96,7 +96,7 @@ async def _keep_house(venue: Venue, gateway: Gateway, stop: asyncio.Event) -> No
         if venue.database.damaged:
             raise SetupError(f"{venue.database.path} is damaged: start again to set it aside")
         # This passes through the loop, the players' threads and every lock: a hang stops the beat.
-        await gateway.as_a_player(venue.tidy)
+        await gateway.work("players", venue.tidy)
         watchdog.notify("WATCHDOG=1")
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), TIDY_EVERY_S)

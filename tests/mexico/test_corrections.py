@@ -83,6 +83,16 @@ def test_a_missed_throw_can_go_before_the_stand():
     assert (dealt(game), game.roll_limit, game.lives) == ("A43 A65 R31", 2, dict.fromkeys(TWO, 3))
 
 
+def test_a_missed_throw_that_moves_no_other_joins_the_turn_that_it_belongs_to():
+    game = Game(THREE).play("32 43. 61 62 54")
+    game.roll(3, 1, after=2, redeal=False)
+    assert dealt(game) == "A32 A43 R31 R61 E62 A54"
+    with pytest.raises(IllegalAction, match="Rui has no throw left"):
+        game.roll(3, 1, after=2, redeal=False)
+    game.roll(4, 1, after=5, redeal=False)
+    assert (dealt(game), game.rolls_used) == ("A32 A43 R31 R61 E62 A41 A54", 2)
+
+
 def test_removing_a_doubled_throw_keeps_the_stand():
     game = Game(TWO).play("65 65.")
     game.remove(2)

@@ -88,6 +88,15 @@ def test_a_latecomer_joins_the_next_round_as_weak_as_the_weakest():
     assert game.round.players == ["Rui", "Eva", "Zé", "Ana"]
 
 
+def test_the_game_goes_on_for_a_latecomer_when_the_last_opponent_leaves():
+    game = Game(["Ana", "Rui"]).play("65. 31 43")
+    game.join("Zé")
+    game.leave("Rui")
+    assert (game.winner, game.last_outcome.reason, lives(game)) == (None, "unplayed", [3, 0, 3])
+    assert game.round.players == ["Zé", "Ana"]
+    assert Game.stored(game.first_players, game.rules, game.log, edition=1).winner == "Ana"
+
+
 def test_seats_can_be_reordered():
     game = Game(THREE).play("65.")
     game.reseat(["Ana", "Eva", "Rui"])

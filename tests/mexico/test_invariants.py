@@ -5,7 +5,7 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mexico import Game, IllegalAction, Restored, Rules
+from mexico import Game, IllegalAction, Noticed, Removed, Restored, Roll, Rules, Thrown
 from mexico.events import event_from_dict, event_to_dict
 from mexico.odds import live_odds
 from mexico.rules import CHOICES
@@ -40,14 +40,16 @@ def test_a_standard_game_ends_with_one_life_lost_a_round(players, lives, auto_st
 def meddle(game, chance):
     faces = [chance.choice([1, 2, 3, 3, 4]) for _ in range(2)]
     roll, name = chance.choice([0, *game.log]), chance.choice("ABCDKL")
-    redeal = chance.random() < 0.3
+    redeal, flag = chance.random() < 0.4, chance.random() < 0.4
     actions = [
         lambda: game.stand(roll),
         lambda: game.carry_on(roll),
         lambda: game.correct(roll, *faces, redeal=redeal),
         lambda: game.remove(roll, redeal=redeal),
-        lambda: game.roll(*faces, after=roll),
-        lambda: game.apply(Restored(roll)),
+        lambda: game.apply(Removed(roll, redeal, through=roll + 2)),
+        lambda: game.apply(Thrown(Roll(*faces), after=roll, same_turn=flag, redeal=redeal)),
+        lambda: game.apply(Noticed(Roll(*faces), "camera", "gap", after=roll if flag else None)),
+        lambda: game.apply(Restored(roll, redeal=redeal)),
         lambda: game.undo(roll),
         lambda: chance.choice([game.leave, game.join])(name),
         lambda: game.reseat(chance.sample(game.players, len(game.players))),
@@ -93,4 +95,18 @@ def test_a_plain_correction_never_moves_a_throw_and_a_needless_one_nothing(playe
         game.correct(throw.id, *throw.dice.dice)
         assert picture(game) == before
         game.correct(throw.id, chance.randint(1, 6), chance.randint(1, 6))
+        assert all(owners.get(t.id, t.player) == t.player for t in game.throws)
+
+
+@seeded
+@given(tables, any_rules, dice)
+def test_a_missed_throw_need_move_no_other(players, rules, chance):
+    game = Game(players[:5], rules)
+    for _ in range(40):
+        with contextlib.suppress(IllegalAction):
+            meddle(game, chance)
+    owners = {throw.id: throw.player for throw in game.throws}
+    for after in chance.sample([0, *owners], min(len(owners), 3)):
+        with contextlib.suppress(IllegalAction):
+            game.apply(Thrown(Roll(4, 3), after=after, same_turn=after % 2 == 1, redeal=False))
         assert all(owners.get(t.id, t.player) == t.player for t in game.throws)

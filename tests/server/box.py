@@ -17,6 +17,7 @@ from server.web.app import create_app
 from vision import Reader, Throw
 
 HOUR = 3600
+FOUR = ["Ana", "Bo", "Cy", "Di"]
 
 
 class TurnableClock(Clock):

@@ -9,6 +9,7 @@ from server import limits
 from server.system import network
 from server.web import access
 from tests.server.box import HOUR
+from tests.support import mexico
 
 # Written out, so that a new route fails this test until someone has decided who may use it.
 OPEN = (
@@ -66,6 +67,32 @@ def test_keys_are_long_kept_and_renewable(box):
     box.call("POST", "/api/host/key")
     box.restart()
     assert work() == [401, 401, 401]
+
+
+def test_a_tvs_link_only_shows_once_the_code_is_renewed(box, tmp_path):
+    def tvs_key():
+        return box.get("/api/host")["tables"][0]["tv"].partition("#key=")[2]
+
+    def plays(key):
+        return box.call("POST", f"{MAIN}/actions", {"action": "pause"}, key).status_code
+
+    for _ in range(2):
+        old = tvs_key()
+        box.wait(7 * HOUR)
+        assert plays(old) == 200
+        box.call("POST", f"{MAIN}/key")
+        assert (plays(old), plays(tvs_key())) == (403, 200)
+        assert box.key_of() not in box.call("GET", f"{MAIN}/lobby", key=old).text
+        assert box.call("GET", f"{MAIN}/code.png", key=old).status_code == 200
+    assert mexico("link", "--tv", "main", "--plain", "--data", tmp_path).stdout.endswith(
+        f"={tvs_key()}\n"
+    )
+
+
+def test_a_browser_gets_a_page_for_a_mistyped_address(box):
+    for path in ("/hots", "/t/main/rankings", "/t/mian"):
+        answer = box.call("GET", path, Accept="text/html,application/xml;q=0.9,*/*;q=0.8")
+        assert (answer.status_code, answer.mimetype) == (404, "text/html")
 
 
 def test_guesses_are_slowed_but_players_and_stale_keys_are_not(box, monkeypatch):

@@ -172,9 +172,12 @@ anything = st.recursive(
     max_leaves=4,
 )
 likely = {
-    **dict.fromkeys(["roll", "after", "event", "game", "count"], st.integers(0, 40)),
-    **dict.fromkeys(["redeal", "onward", "same_turn"], st.booleans()),
+    **dict.fromkeys(
+        ["roll", "after", "event", "game", "count", "through", "choice"], st.integers(0, 40)
+    ),
+    **dict.fromkeys(["redeal", "onward", "same_turn", "settled"], st.booleans()),
     "dice": st.lists(st.integers(1, 6), min_size=2, max_size=2),
+    "rolls": st.lists(st.integers(0, 40), max_size=2),
     "player": st.sampled_from(["Ana", "Rui", "Eva", "Ivo"]),
     "players": st.permutations(["Ana", "Rui", "Eva"]),
 }
@@ -182,10 +185,12 @@ actions = st.builds(
     lambda name, fields, odd: {"action": name, **fields, **odd},
     st.sampled_from([*ACTIONS, "roll", "roll"]),
     st.fixed_dictionaries(likely).map(
-        lambda f: {**f, "after": f["after"] if f["onward"] else None}
+        lambda f: {**f, "after": f["after"] if f["onward"] else None, "game": f["game"] % 2 or None}
     ),
     st.dictionaries(
-        st.sampled_from([*likely, "action", "request", "version"]), anything, max_size=1
+        st.sampled_from([*likely, "action", "request", "version", "latest", "preview"]),
+        anything,
+        max_size=1,
     ),
 )
 

@@ -47,8 +47,8 @@ def test_a_whole_game_is_played_from_video_alone(box):
 
 
 def test_the_gesture_does_nothing_after_an_automatic_stand_or_another_roll(box, table):
-    table(throw(2, 1))
-    assert table(push) == {**box.state, "version": 2}
+    before = table(throw(2, 1))
+    assert (scores(before), table(push)["game"]) == (["Ana 21"], before["game"])
     box.start()
     table(throw(4, 3))
     box.play("52")

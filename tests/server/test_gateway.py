@@ -9,9 +9,10 @@ from contextlib import ExitStack, closing
 import pytest
 from cryptography import x509
 
+from benchmarks import archive
 from benchmarks.serving import HOST, KEY, MAIN, Server, free_port
 from server import limits
-from tests.support import eventually, scores
+from tests.support import IMAGES, eventually, scores
 
 
 def test_a_stream_gives_the_state_at_once_and_at_each_change(server):
@@ -21,6 +22,34 @@ def test_a_stream_gives_the_state_at_once_and_at_each_change(server):
         started = server.start_game("Ana", "Rui")
         assert next(stream) == started
         assert server.stop() == 0
+
+
+def test_a_page_can_have_the_cameras_changes_without_the_game(server):
+    server.start_game("Ana", "Rui")
+    with closing(server.stream("?split=1")) as split, closing(server.stream()) as whole:
+        assert split.event() == whole.event() == ("state", server.state())
+        frame = server.call("POST", f"{MAIN}/frames", (IMAGES / "mexico.jpg").read_bytes())
+        assert split.event() == ("camera", frame.json["camera"])
+        assert next(whole)["camera"] == frame.json["camera"]
+        server.play("53")
+        assert scores(next(data for name, data in iter(split.event, None) if name == "state"))
+
+
+def test_an_open_ranking_hears_of_a_win_at_another_table(server):
+    server.call("PUT", "/api/tables/two")
+    server.start_game("Ana", "Rui", table="two")
+    with closing(server.stream("?split=1")) as stream:
+        stream.event()
+        server.call("POST", "/api/tables/two/actions", {"action": "leave", "player": "Rui"})
+        assert stream.event() == ("ranking", {})
+
+
+def test_exports_are_streamed(tmp_path):
+    archive.fill(tmp_path, 30)
+    with Server(tmp_path) as server:
+        answer = server.call("GET", "/api/export.json")
+        assert (answer.headers["Transfer-Encoding"], len(answer.json["games"])) == ("chunked", 30)
+        assert server.call("HEAD", "/api/export.csv").status == 200
 
 
 def test_streams_are_capped_and_vanished_ones_make_room(server):

@@ -69,6 +69,53 @@ def test_last_nights_game_is_put_away_with_its_key_but_can_be_reopened(box):
     assert box.act("reopen", game=box.get(f"{MAIN}/lobby")["unfinished"]["id"]).json["game"] == game
 
 
+def test_tonight_outlasts_the_only_table_that_played(box):
+    won_by_first(box, "Ana", "Rui")
+    box.wait(7 * HOUR)
+    box.call("PUT", "/api/tables/two")
+    box.call("POST", "/api/tables/two/game", {"players": ["Eva", "Ivo"]})
+    box.call("POST", "/api/tables/two/actions", {"action": "leave", "player": "Ivo"})
+    box.call("DELETE", "/api/tables/two")
+    box.restart()
+    assert ranking(box, "tonight") == [("Eva", 1, 1, 0), ("Ivo", 1, 0, 0)]
+
+
+def test_a_game_counts_in_the_night_that_it_is_won_in(box):
+    mended, _ = won_by_first(box, "Eva", "Ivo")
+    game = box.start(lives=1).json["game"]["id"]
+    box.play("21")
+    box.wait(20 * HOUR)
+    box.act("reopen", game=game)
+    box.play("31")
+    box.act("correct", roll=mended, dice=[6, 6])
+    assert ranking(box, "tonight") == [("Ana", 1, 1, 1), ("Rui", 1, 0, 0)]
+    assert len(ranking(box)) == 4
+
+
+def test_a_new_table_does_not_inherit_a_namesakes_games(box):
+    two = "/api/tables/two"
+    box.call("PUT", two)
+    game = box.call("POST", f"{two}/game", {"players": ["Eva", "Ivo"]}).json["game"]["id"]
+    box.call("POST", f"{two}/actions", {"action": "roll", "dice": [5, 3], "request": "a"})
+    box.call("DELETE", two)
+    box.call("PUT", two)
+    assert box.get(f"{two}/games")["games"] == box.get(f"{two}/lobby")["regulars"] == []
+    assert box.get(f"{two}/faces")["faces"] == [0] * 6
+    assert box.call("GET", f"{two}/games/{game}").status_code == 404
+    assert box.call("POST", f"{two}/actions", {"action": "reopen", "game": game}).status_code == 404
+    assert box.get("/api/export.json")["games"][0]["table"] == "two"
+
+
+def test_a_game_goes_on_for_a_latecomer_who_is_listed_with_it(box):
+    box.start()
+    box.play("54")
+    box.act("join", player="Eva")
+    box.act("leave", player="Rui")
+    box.restart()
+    assert (box.game["winner"], box.game["turn"], ranking(box)) == (None, "Ana", [])
+    assert box.get(f"{MAIN}/games")["games"][0]["names"] == ["Ana", "Rui", "Eva"]
+
+
 def test_a_date_that_jumps_disturbs_nothing(box):
     won_by_first(box, "Ana", "Rui")
     box.start()
@@ -128,6 +175,15 @@ def test_exports_hold_every_roll_and_no_formula(box):
     assert facts == [("'=1+1", "'=1+1", "21", "0"), ("'=1+1", 'Zé "O, Rei"', "31", "1")]
     (game,) = box.get("/api/export.json")["games"]
     assert (game["winner"], game["rolls"]) == ("=1+1", box.game["rolls"])
+
+
+def test_the_csv_marks_roll_offs_and_is_inert_under_any_separator(box):
+    box.start("a;=1+1", 'b; "@x', tie="roll_off")
+    box.play("54. 54 61 31")
+    text = box.call("GET", "/api/export.csv").data.decode("utf-8-sig")
+    assert [row["roll_off"] for row in csv.DictReader(io.StringIO(text))] == list("0011")
+    cells = [cell for row in csv.reader(io.StringIO(text), delimiter=";") for cell in row]
+    assert not [cell for cell in cells if cell.lstrip(' "').startswith(("=", "@"))]
 
 
 def test_the_faces_are_counted_and_judged(box):

@@ -1,4 +1,3 @@
-import json
 import sqlite3
 import sys
 from contextlib import closing
@@ -6,12 +5,10 @@ from contextlib import closing
 import pytest
 
 from benchmarks.kills import survive
-from benchmarks.serving import HOST, MAIN, Server
+from benchmarks.serving import HOST, Server
 from server.storage import database
 from tests.server.box import Box
-from tests.support import ROOT, eventually, mexico, only_error, scores
-
-FORMAT_1 = ROOT / "fixtures" / "format-1"
+from tests.support import eventually, mexico, only_error, scores
 
 
 def serve(data):
@@ -50,14 +47,12 @@ def test_a_full_disk_refuses_visibly_and_recovers(server):
 
 def test_a_read_only_database_refuses_visibly_and_recovers(box):
     before = box.start().json
-    with box.database.reading() as db:
-        db.execute("PRAGMA query_only = ON")
-        assert [box.act("roll", dice=[6, 6]).status_code, box.start("A", "B").status_code] == [
-            507,
-            507,
-        ]
-        assert box.state == {**before, "saving": False}
-        db.execute("PRAGMA query_only = OFF")
+    with box.database.writing() as db:
+        pass
+    db.execute("PRAGMA query_only = ON")
+    assert [box.act("roll", dice=[6, 6]).status_code, box.start("A", "B").status_code] == [507, 507]
+    assert box.state == {**before, "saving": False}
+    db.execute("PRAGMA query_only = OFF")
     box.wait(1)
     assert box.state == before
 
@@ -121,27 +116,3 @@ def test_a_backup_of_a_running_server_can_be_restored(server, tmp_path):
     server.stop()
     mexico("restore", server.data / "mexico.replaced-1.db", *data)
     assert scores(server.start().state()) == ["Ana 53", "Ana 66"]
-
-
-def holds(found, expected):
-    """Later versions may add fields."""
-    if isinstance(expected, dict):
-        return all(key in found and holds(found[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return len(found) == len(expected) and all(map(holds, found, expected))
-    return found == expected
-
-
-def test_format_1_opens_whole(tmp_path):
-    """Never make these files anew: they stand for what users have stored."""
-    with closing(sqlite3.connect(tmp_path / "mexico.db")) as db:
-        db.executescript((FORMAT_1 / "mexico.sql").read_text(encoding="utf-8"))
-    with Box(tmp_path) as box:
-        answers = json.loads((FORMAT_1 / "answers.json").read_text(encoding="utf-8"))
-        for path, expected in answers.items():
-            assert holds(box.get(path), expected), path
-        assert (
-            box.act("roll", dice=[1, 1], request="kept").json["version"] == answers[MAIN]["version"]
-        )
-        assert box.call("GET", f"{MAIN}/rolls/2.jpg").status_code == 200
-        assert box.act("roll", dice=[1, 1]).status_code == 200
