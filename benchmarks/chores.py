@@ -1,4 +1,7 @@
-"""How long a roll waits during each of the host's chores. The aim is 100 ms more at most."""
+"""How long a roll takes during each of the host's chores, and in as long a time without one.
+
+The aim is a delay of 100 ms at most.
+"""
 
 import json
 import statistics
@@ -53,9 +56,9 @@ def main(games: int) -> None:
                 assert server.call(*CHORES[chore]).status == 200
 
             time.sleep(2)  # the database is checked beside the first seconds of play
-            quiet, _ = rolls_during(server, lambda: time.sleep(3))
             for name in CHORES:
                 times, seconds = rolls_during(server, partial(do, name))
+                quiet, _ = rolls_during(server, partial(time.sleep, seconds))
                 figures = {
                     "chore_s": seconds,
                     "median_ms": statistics.median(times),

@@ -16,8 +16,8 @@ COLUMNS = (
     "game table started status winner round player score high low source confirmed lives_lost "
     "roll_off"
 )
-# A spreadsheet may begin a cell at any of these separators, and then ignores our quotes.
-FORMULA = re.compile(r"""(^|[,;\t])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])""")
+# A spreadsheet that splits on semicolons or tabs begins a cell there, whatever our quotes.
+FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])""")
 
 
 def as_json(database: Database) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""HTTP: the Flask application, and the front that keeps slow clients away from it."""
+"""HTTP: the Flask application, and the gateway that keeps slow clients away from it."""

@@ -1,6 +1,7 @@
 """The life of the server process: start, housekeeping, stop."""
 
 import asyncio
+import gc
 import json
 import logging
 import signal
@@ -72,6 +73,7 @@ async def _serve(options: Options, on_ready: Callable[[Address, str], None]) -> 
             gateway.accept(secure, tls_context(folder))
         with suppress(OSError):
             folder.address.write_text(json.dumps(asdict(address)))
+        gc.freeze()  # or each full collection would walk the libraries, while every table waits
         stop = _stop_on_signals()
         on_ready(address, venue.host_key.value)
         venue.start_cameras(options.camera)
