@@ -3,11 +3,14 @@ import re
 import pytest
 from babel import Locale
 
+from mexico import errors as rule_errors
 from mexico.events import KINDS
+from server import errors as server_errors
 from server.web.languages import LANGUAGES, catalogue
 from tests.support import ROOT
 
 ENGLISH = catalogue("en")
+NEVER_UNDONE = {"undone", "noticed"}
 
 
 def blanks(text):
@@ -34,7 +37,14 @@ def test_pages_use_the_texts_that_there_are_and_no_others():
     families = tuple(re.findall(r"""[`']([\w.]+\.)(?:\$\{|' ~)""", source))
     quoted = set(re.findall(r"""(?=["']([\w.]+)["'])""", source))
     assert [key for key in ENGLISH if key not in quoted and not key.startswith(families)] == []
-    assert {f"undo.{kind}" for kind in KINDS if kind != "undone"} <= ENGLISH.keys()
+    assert {f"undo.{kind}" for kind in KINDS if kind not in NEVER_UNDONE} <= ENGLISH.keys()
+
+
+def test_every_error_code_has_a_text_that_uses_only_its_details():
+    reasons = {code: reason for code, (_, reason) in server_errors.REASONS.items()}
+    for code, reason in (rule_errors.REASONS | reasons).items():
+        assert f"error.{code}" in ENGLISH
+        assert blanks(ENGLISH[f"error.{code}"]) <= blanks(reason), code
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,10 @@
 // Talks to the server with the best key that this device has.
 
-import { randomId, recall, remember } from "./device.js";
+import { recall, remember } from "./device.js";
 import { toast } from "./dialogs.js";
 import { has, t } from "./texts.js";
 
 const TIMEOUT_MS = 6000;
-const RETRY_AFTER_MS = [400, 1200, 2500];
 
 export const table = document.body.dataset.table;
 export const pathOf = (name) => `/api/tables/${encodeURIComponent(name)}`;
@@ -15,11 +14,13 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 let key = null;
 export const hasKey = () => key !== null;
+export const keyFor = (name) => recall("host") || recall(`table.${name}`);
 
 export class Refused extends Error {
   constructor(status, { error, code, details }) {
+    // A page that was open during an update may meet a code that it does not know.
     super(has(`error.${code}`) ? t(`error.${code}`, details) : t("error.other", { reason: error }));
-    Object.assign(this, { status, code });
+    Object.assign(this, { status, code, details });
   }
 }
 
@@ -34,7 +35,7 @@ export async function request(method, path, body, { using = key, timeout = TIMEO
   try {
     // Under our no-referrer policy, some browsers would give the origin as "null".
     const response = await fetch(path, { method, headers, body, signal: stopper.signal, referrerPolicy: "strict-origin" });
-    if (response.status === 401 && using === key && key) news.dispatchEvent(new Event("key-refused"));
+    if ([401, 403].includes(response.status) && using === key && key) news.dispatchEvent(new Event("key-refused"));
     if (!response.ok) throw new Refused(response.status, await response.json());
     const isData = response.headers.get("Content-Type") === "application/json" && !path.includes("/export.");
     return await (isData ? response.json() : response.blob());
@@ -43,31 +44,14 @@ export async function request(method, path, body, { using = key, timeout = TIMEO
   }
 }
 
-// For what a person asked for. Gives null if it failed, and has then said why.
-export async function attempt(method, path, body, { retries = [], ...options } = {}) {
-  for (const wait of [...retries, null]) {
-    try {
-      const answer = await request(method, path, body, options);
-      if (answer.table === table) news.dispatchEvent(new CustomEvent("answer", { detail: answer }));
-      return answer;
-    } catch (error) {
-      if (error instanceof Refused || wait === null) {
-        toast(error instanceof Refused ? error.message : t("error.unreachable"));
-        return null;
-      }
-      await sleep(wait);
-    }
-  }
-}
+export const explain = (error) => toast(error instanceof Refused ? error.message : t("error.unreachable"));
 
-// The request id makes it safe to send again when the answer is lost.
-const sendOnce = (route, fields) =>
-  attempt("POST", `${here}/${route}`, { ...fields, request: randomId() }, { retries: RETRY_AFTER_MS });
-
-export const act = (action, fields = {}) => sendOnce("actions", { action, ...fields });
-export const startGame = (fields) => sendOnce("game", fields);
-export const sendPhoto = (jpeg) =>
-  attempt("POST", `${here}/photo?request=${randomId()}`, jpeg, { retries: RETRY_AFTER_MS, timeout: 20000 });
+// Fetches what a person asked to see. Gives null if that failed, and has then said why.
+export const read = (path, options) =>
+  request("GET", path, null, options).catch((error) => {
+    explain(error);
+    return null;
+  });
 
 // Tries the host's key, a link's and the table's. Gives the lobby, or null for a mere watcher.
 export async function signIn() {
@@ -89,7 +73,7 @@ export async function signIn() {
     } catch (error) {
       if (![401, 403].includes(error.status)) throw error;
       remember(slot, null);
-      toast(t("error.wrong_key"));
+      toast(t(slot === "host" ? "host.renewed" : "error.wrong_key"));
     }
   }
   key = null;

@@ -1,6 +1,7 @@
 // The play area, drawn by dragging over the camera's picture or with four sliders.
 
-import { attempt, pathOf } from "./api.js";
+import { pathOf } from "./api.js";
+import { configure } from "./commands.js";
 import { open } from "./dialogs.js";
 import { $ } from "./dom.js";
 import { keepFresh } from "./pictures.js";
@@ -38,5 +39,5 @@ view.onpointermove = (event) => corner && set([...corner, ...pointOf(event)]);
 view.onpointerup = view.onpointercancel = () => (corner = null);
 for (const slider of sliders) slider.oninput = () => set(sliders.map(({ value }) => Number(value)));
 $("#area-all").onclick = () => set([0, 0, 1, 1]);
-$("#area-save").onclick = async () => (await attempt("PATCH", `${pathOf(table)}/settings`, { area })) && dialog.close();
+$("#area-save").onclick = async () => (await configure({ area }, table)) && dialog.close();
 keepFresh([$("img", view)], () => dialog.open && `${pathOf(table)}/camera.jpg`);

@@ -1,6 +1,6 @@
 // Sheets, questions and short messages.
 
-import { $, $$ } from "./dom.js";
+import { $, $$, fill, h, topLayer } from "./dom.js";
 
 const TOAST_MS = 5000;
 let toastTimer;
@@ -11,24 +11,42 @@ export function open(id) {
   dialog.dispatchEvent(new Event("opened"));
 }
 
+export const closeAll = (selector) => $$(selector).forEach((dialog) => dialog.close());
+
+// A sheet covers the page, so the messages move to whatever is uppermost.
+function raiseMessages() {
+  if ($("#messages").parentElement !== topLayer()) topLayer().append($("#messages"));
+}
+new MutationObserver(raiseMessages).observe(document.body, { subtree: true, attributeFilter: ["open"] });
+
 export function toast(text) {
   const note = $("#toast");
-  ($$("dialog[open]").at(-1) ?? document.body).append(note); // or a sheet would hide it
   note.textContent = text;
   note.hidden = false;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (note.hidden = true), TOAST_MS);
 }
 
-export function ask(question, yes) {
+// Gives the `value` of the answer that was tapped, or null if the question was closed.
+export function choose(question, answers) {
   const dialog = $("#question");
-  $("#question-text").textContent = question;
-  $("#question-yes").textContent = yes;
-  $("#question-yes").onclick = () => dialog.close("yes");
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+  return new Promise((resolve) => {
+    const button = ({ label, value, primary }) => {
+      const onclick = () => {
+        resolve(value);
+        dialog.close();
+      };
+      return h("button", { class: primary && "primary", onclick }, label);
+    };
+    $("#question-text").textContent = question;
+    fill($("#question-answers"), answers.map(button));
+    // The event comes late, so it may be the last question's.
+    dialog.onclose = () => dialog.open || resolve(null);
+    open("question");
+  });
 }
+
+export const ask = (question, yes) => choose(question, [{ label: yes, value: true, primary: true }]);
 
 function isOutside(dialog, { clientX, clientY }) {
   const box = dialog.getBoundingClientRect();
@@ -37,7 +55,7 @@ function isOutside(dialog, { clientX, clientY }) {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-opens], [data-closes]");
-  button?.closest("dialog")?.close();
-  if (button?.dataset.opens) open(button.dataset.opens);
+  if (button && button.closest("dialog")) button.closest("dialog").close();
+  if (button && button.dataset.opens) open(button.dataset.opens);
   if (event.target.matches("dialog") && isOutside(event.target, event)) event.target.close();
 });

@@ -1,11 +1,16 @@
 // Drawn dice and hearts.
 
-import { classes, h, svg } from "./dom.js";
+import { classes, h, last, svg } from "./dom.js";
 import { t } from "./texts.js";
 
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const HEART = "M12 21C5 15.5 2 12.3 2 8.3A5.2 5.2 0 0 1 12 6a5.2 5.2 0 0 1 10 2.3c0 4-3 7.2-10 12.7z";
 
+export const FACES = [6, 5, 4, 3, 2, 1];
+const mixed = FACES.flatMap((high) => FACES.filter((low) => low < high).map((low) => [high, low]));
+export const BEST_FIRST = [last(mixed), ...FACES.map((face) => [face, face]), ...mixed.slice(0, -1)];
+
+export const highFirst = (faces) => [...faces].sort((a, b) => b - a);
 export const score = ([high, low]) => `${high}${low}`;
 export const isMexico = (faces) => score(faces) === "21";
 

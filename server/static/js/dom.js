@@ -2,6 +2,10 @@
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+export const last = (list) => list[list.length - 1];
+
+// What can be seen and tapped: the uppermost sheet, or else the page.
+export const topLayer = () => last($$("dialog[open]")) || document.body;
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -24,7 +28,10 @@ export const classes = (named) => Object.keys(named).filter((name) => named[name
 
 export const icon = (path) => svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
 
-export const fill = (element, ...children) => element.replaceChildren(...present(children));
+export function fill(element, ...children) {
+  element.textContent = "";
+  element.append(...present(children));
+}
 
 const painted = new WeakMap();
 
@@ -35,5 +42,6 @@ export function paint(element, facts, draw) {
   painted.set(element, print);
   const focused = element.contains(document.activeElement) && document.activeElement.dataset.focus;
   fill(element, draw());
-  if (focused) $$("[data-focus]", element).find((other) => other.dataset.focus === focused)?.focus();
+  const successor = focused && $$("[data-focus]", element).find((other) => other.dataset.focus === focused);
+  if (successor) successor.focus();
 }

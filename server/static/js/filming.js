@@ -1,90 +1,83 @@
-// This device as the table's camera: JPEG frames, one in flight at a time.
+// This device as a table's camera: JPEG frames, one in flight at a time.
+//
+// The job is kept in the tab's storage from the tap that starts it to the one that stops it, and
+// every page takes it up. So a reload, another page or another language changes nothing.
 
-import { here, Refused, request, sendPhoto, sleep } from "./api.js";
-import { randomId } from "./device.js";
+import { keyFor, pathOf, Refused, request, sleep, table } from "./api.js";
+import { randomId, recallInTab, rememberInTab } from "./device.js";
 import { ask, toast } from "./dialogs.js";
 import { $ } from "./dom.js";
+import { closeLens, hasLens, hasTorch, isOpen, light, nextFrame, openLens } from "./lens.js";
 import { t } from "./texts.js";
 import { keepAwake } from "./wake_lock.js";
 
 const FRAME_MS = 125;
-const PHOTO_PX = 1600;
+const REOPEN_MS = 1000;
 // From a good network to a poor one. A new size makes the tracker start afresh, so quality goes first.
 const GRADES = [[960, 0.75], [960, 0.55], [960, 0.4], [640, 0.45]];
 const [SLOW_MS, QUICK_MS, FRAMES_PER_GRADE] = [220, 70, 12];
-const WISH = { video: { facingMode: { ideal: "environment" }, width: { ideal: 1280 }, height: { ideal: 720 } } };
 
-const video = $("#lens");
-const canvas = document.createElement("canvas");
-const sender = sessionStorage.getItem("mexico.sender") ?? randomId(); // a reload is the same camera
-sessionStorage.setItem("mexico.sender", sender);
-let track = null;
+// Tells of every change with a "change" event, whose detail is why the filming ended, if it failed.
+export const filming = new EventTarget();
 let running = false;
-let wanted = false;
 
-function jpeg(source, width, height, [side, quality]) {
-  const scale = Math.min(side / Math.max(width, height), 1);
-  [canvas.width, canvas.height] = [Math.round(width * scale), Math.round(height * scale)];
-  canvas.getContext("2d").drawImage(source, 0, 0, canvas.width, canvas.height);
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", quality));
+// { table, sender, torch, accepted }, or null. It is `accepted` once the table has taken a frame.
+export const job = () => recallInTab("filming");
+
+function setJob(changed, problem = null) {
+  rememberInTab("filming", changed);
+  $("#filming").hidden = !changed;
+  filming.dispatchEvent(new CustomEvent("change", { detail: problem }));
+}
+const updateJob = (changes) => job() && setJob({ ...job(), ...changes });
+
+export function startFilming() {
+  if (!hasLens()) return location.assign(`${document.body.dataset.home}/camera`);
+  if (!job() || job().table !== table) setJob({ table, sender: randomId(), torch: false, accepted: false });
+  resumeFilming();
 }
 
-function drawButtons() {
-  $("#be-camera").hidden = wanted;
-  $("#stop-camera").hidden = !wanted;
-  $("#torch").hidden = !(wanted && track?.getCapabilities?.().torch);
-}
+export const stopFilming = () => setJob(null);
+export const setTorch = (torch) => light(torch).then(() => updateJob({ torch }), () => updateJob({ torch: false }));
 
-async function openLens() {
-  track?.stop();
-  video.srcObject = await navigator.mediaDevices.getUserMedia(WISH);
-  [track] = video.srcObject.getVideoTracks();
-  await video.play();
-  if ($("#torch").getAttribute("aria-pressed") === "true") setTorch(true);
-  drawButtons();
-}
-
-function setTorch(torch) {
-  $("#torch").setAttribute("aria-pressed", torch);
-  track.applyConstraints({ advanced: [{ torch }] }).catch(() => $("#torch").setAttribute("aria-pressed", false));
-}
-
-export async function startCamera() {
-  if (!navigator.mediaDevices?.getUserMedia) return location.assign(`${document.body.dataset.home}/camera`);
-  if (running) return;
-  running = wanted = true;
-  const letSleep = keepAwake();
+export async function resumeFilming() {
+  setJob(job());
+  if (running || !job()) return;
+  running = true;
+  const [letSleep, begun] = [keepAwake(), job()];
   try {
-    await openLens();
-    await send();
+    await sendFrames(begun);
   } catch (error) {
-    toast(error instanceof Refused ? error.message : t("camera.refused"));
+    const problem = error instanceof Refused ? error.message : t(error.name === "NotAllowedError" ? "camera.denied" : "camera.refused");
+    setJob(null, problem);
+    toast(problem);
   }
-  running = wanted = false;
-  track?.stop();
+  closeLens();
   letSleep();
-  drawButtons();
-  request("DELETE", `${here}/frames?sender=${sender}`).catch(() => {});
+  await callFrames("DELETE", begun).catch(() => {});
+  running = false;
+  if (job()) resumeFilming(); // it was started again meanwhile
 }
+addEventListener("pageshow", ({ persisted }) => persisted && resumeFilming());
 
-async function send() {
-  let [grade, roundTrips, accepted, takeOver, shownAt] = [0, [], false, false, null];
-  while (wanted) {
+const callFrames = (method, { table: name, sender }, query = "", frame = null) =>
+  request(method, `${pathOf(name)}/frames?sender=${sender}${query}`, frame, { using: keyFor(name), timeout: 3000 });
+
+async function sendFrames(begun) {
+  let [grade, roundTrips, takeOver] = [0, [], false];
+  while (job() && job().sender === begun.sender) {
     const started = performance.now();
-    if (!document.hidden && track.readyState === "ended") await openLens().catch(() => sleep(1000));
-    else if (!document.hidden && video.paused) await video.play().catch(() => {});
-    // A locked screen leaves the last picture standing, which must not pass for a live one.
-    if (!document.hidden && !track.muted && video.videoWidth && video.currentTime !== shownAt) {
-      shownAt = video.currentTime;
-      const query = `sender=${sender}&time=${Date.now() / 1000}${takeOver ? "&take_over=1" : ""}`;
-      const frame = await jpeg(video, video.videoWidth, video.videoHeight, GRADES[grade]);
+    if (!document.hidden && !isOpen()) await wakeLens();
+    const frame = !document.hidden && (await nextFrame(GRADES[grade]));
+    if (frame) {
       const sent = performance.now();
       try {
-        await request("POST", `${here}/frames?${query}`, frame, { timeout: 3000 });
-        [accepted, takeOver] = [true, false];
+        await callFrames("POST", begun, `&time=${Date.now() / 1000}${takeOver ? "&take_over=1" : ""}`, frame);
+        takeOver = false;
+        if (job() && !job().accepted) updateJob({ accepted: true });
       } catch (error) {
-        if (error.code === "camera_taken" && !accepted) wanted = takeOver = await ask(t("camera.take_over.ask"), t("camera.take_over"));
-        else if ([401, 403, 404, 409].includes(error.status)) throw error;
+        if (error.code === "camera_taken") takeOver = await mayTakeOver(error);
+        else if ([401, 403, 404].includes(error.status)) throw error;
       }
       if (roundTrips.push(performance.now() - sent) >= FRAMES_PER_GRADE) [grade, roundTrips] = [regraded(grade, roundTrips), []];
     }
@@ -92,21 +85,27 @@ async function send() {
   }
 }
 
+// A lens that has worked comes back after a phone call, or once the last page has let go of it.
+async function wakeLens() {
+  try {
+    await openLens();
+  } catch (error) {
+    if (error.name === "NotAllowedError" || (job() && !job().accepted)) throw error;
+    return sleep(REOPEN_MS);
+  }
+  if (job() && hasTorch()) await setTorch(job().torch);
+}
+
+// The box's own camera steps in whenever a phone falls silent, which is nobody's wish to replace it.
+async function mayTakeOver(refusal) {
+  if (!job()) return false;
+  if (job().accepted && refusal.details.kind !== "own") throw refusal;
+  const wanted = job().accepted || (await ask(t("camera.take_over.ask"), t("camera.take_over")));
+  if (!wanted) stopFilming();
+  return wanted;
+}
+
 function regraded(grade, roundTrips) {
   const usual = roundTrips.sort((a, b) => a - b)[roundTrips.length >> 1];
   return usual > SLOW_MS ? Math.min(grade + 1, GRADES.length - 1) : usual < QUICK_MS ? Math.max(grade - 1, 0) : grade;
 }
-
-$("#be-camera").onclick = startCamera;
-$("#stop-camera").onclick = () => (wanted = false);
-$("#torch").onclick = () => setTorch($("#torch").getAttribute("aria-pressed") !== "true");
-$("#take-photo").onclick = () => $("#photo").click();
-$("#photo").onchange = async ({ target }) => {
-  const [file] = target.files;
-  if (!file) return;
-  const picture = await createImageBitmap(file).catch(() => null);
-  const photo = picture ? await jpeg(picture, picture.width, picture.height, [PHOTO_PX, 0.85]) : file;
-  target.value = "";
-  document.body.classList.add("takes-photos");
-  if (await sendPhoto(photo)) $("#camera").close();
-};

@@ -1,34 +1,35 @@
 // Looks things up in a game's state.
 
-import { score } from "./dice.js";
-import { t } from "./texts.js";
+import { last } from "./dom.js";
+
+const ROUNDS_ASKED_ABOUT = 2; // older doubts keep their mark in the history
 
 export const rollsById = (game) => new Map(game.rolls.map((roll) => [roll.id, roll]));
-
-// The last round's outcome, until the next round's first throw.
-export function freshOutcome(game) {
-  const [before, last] = [game.rounds.at(-2), game.rounds.at(-1)];
-  return last.outcome ?? (last.turns.length ? null : (before?.outcome ?? null));
-}
+export const latestId = (game) => (game.rolls.length ? last(game.rolls).id : 0);
+export const stillHere = (game) => game.players.map(({ name }) => name).filter((name) => !game.gone.includes(name));
+export const nextPlayers = (game) => stillHere(game).filter((name) => !game.deleted.includes(name));
 
 // The round whose scores the seats show: the one just lost stays up until the next throw.
-export const shownRound = (game) => game.rounds.findLast((round) => round.turns.length) ?? game.rounds[0];
+export const shownRound = (game) => last(game.rounds.slice(-2).filter((round) => round.turns.length)) || last(game.rounds);
 
-// The turn that a roll is in, the roll before it, and the turn before that one.
-export function placeOf(game, roll) {
-  const turns = game.rounds.flatMap((round) => round.turns);
-  const at = turns.findIndex((turn) => turn.rolls.includes(roll.id));
-  const before = game.rolls[game.rolls.findIndex(({ id }) => id === roll.id) - 1];
-  return { turn: turns[at], turnBefore: turns[at - 1], before };
+// The last round's outcome, until the next round's first throw.
+export const freshOutcome = (game) => last(game.rounds).outcome || shownRound(game).outcome;
+
+// The rolls of some rounds that nobody has vouched for, the newest first.
+export function unsureRolls(game, rounds) {
+  const ids = rounds.flatMap((round) => round.turns.flatMap((turn) => turn.rolls));
+  return game.rolls.filter(({ id, confirmed }) => !confirmed && ids.includes(id)).reverse();
 }
 
-// The one action that gives a roll to the other player whom it might belong to.
-export function handOver(game, roll) {
-  const { turn, turnBefore, before } = placeOf(game, roll);
-  if (turn.rolls[0] !== roll.id) {
-    const thrownAgain = game.rules.free_31 && score(before.dice) === "31";
-    return thrownAgain ? null : { label: t("fix.next_players"), action: "stand", roll: before.id };
-  }
-  if (!turnBefore?.can_go_on) return null;
-  return { label: t("fix.still", { name: turnBefore.player }), action: "continue", roll: before.id };
+export const rollsInDoubt = (game) => unsureRolls(game, game.rounds.slice(-ROUNDS_ASKED_ABOUT));
+
+// An unsure roll on which the round just lost depends, or the win.
+export const guessBehindOutcome = (game) => (game.winner ? rollsInDoubt(game) : unsureRolls(game, [shownRound(game)]))[0];
+
+// The turn that a roll is in, the turn before that one, the roll before it and those after it.
+export function placeOf(game, roll) {
+  const turns = game.rounds.flatMap((round) => round.turns);
+  const turnAt = turns.findIndex((turn) => turn.rolls.includes(roll.id));
+  const at = game.rolls.findIndex(({ id }) => id === roll.id);
+  return { turn: turns[turnAt], turnBefore: turns[turnAt - 1], before: game.rolls[at - 1], later: game.rolls.slice(at + 1) };
 }

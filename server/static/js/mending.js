@@ -1,63 +1,118 @@
-// Picks two faces, to enter a roll or correct one; and the rarer things to do to a roll.
+// What can be wrong with a game, on the scorecard and under Past games alike. Each way ends in a
+// proposal.
 
-import { act } from "./api.js";
-import { ask, open } from "./dialogs.js";
-import { dice, die } from "./dice.js";
-import { $, $$, fill, h } from "./dom.js";
-import { handOver, placeOf } from "./game.js";
+import { act } from "./commands.js";
+import { dice, rollView, score } from "./dice.js";
+import { $, h, last } from "./dom.js";
+import { placeOf } from "./game.js";
+import { scoreKeys } from "./keypad.js";
+import { nameView } from "./names.js";
+import { headline } from "./outcomes.js";
 import { keepsake } from "./pictures.js";
+import { propose, showStep } from "./proposal.js";
 import { t } from "./texts.js";
 
-const close = () => $("#picker").close();
+const LONGEST_RUN = 24; // of strays that can be picked
 
-function pick(title, onPicked, { now = [], more = [] } = {}) {
-  const picked = [null, null];
-  const choose = (row, face, button) => {
-    picked[row] = face;
-    $$("button", button.parentElement).forEach((other) => other.setAttribute("aria-pressed", other === button));
-    if (picked.includes(null)) return;
-    close();
-    onPicked(picked);
-  };
-  const button = (row, face) =>
-    h("button", { "aria-label": face, "aria-pressed": "false", onclick: (e) => choose(row, face, e.currentTarget) }, die(face));
-  const faces = (name, row) =>
-    h("div", { class: "faces", role: "group", "aria-label": t(name) }, [1, 2, 3, 4, 5, 6].map((face) => button(row, face)));
-  $("#picker-title").textContent = title;
-  fill($("#picker-now"), now);
-  fill($("#picker-faces"), ["pick.first", "pick.second"].map(faces));
-  fill($("#picker-more"), more);
-  open("picker");
+const option = (label, onclick) => h("button", { onclick }, label);
+
+// Later throws may keep their players or be dealt again. `redeal` says which is likelier.
+function bothWays(action, fields, redeal) {
+  const way = (again) => ({ action, fields: { ...fields, redeal: again }, label: t(again ? "effect.redeal" : "effect.keep") });
+  return [way(redeal), way(!redeal)];
 }
 
-export const enterRoll = (name) => pick(t("pick.enter", { name }), (faces) => act("roll", { dice: faces }));
+export function proposeCorrection(game, roll, faces) {
+  const title = t("fix.corrected", { name: roll.player, from: score(roll.dice), to: score(faces) });
+  propose(game, title, bothWays("correct", { roll: roll.id, dice: faces, settled: true }, false));
+}
 
-export function reviseRoll(game, roll, onChanged = () => {}) {
-  const send = (action, fields) => {
-    close();
-    act(action, { roll: roll.id, ...fields }).then(onChanged);
-  };
-  const option = (label, onclick) => h("button", { onclick }, label);
-  const missed = (fields) => pick(t("pick.missed"), (faces) => send("roll", { dice: faces, roll: null, ...fields }));
-  const [other, { before }] = [handOver(game, roll), placeOf(game, roll)];
-  const onward = game.rolls.length - game.rolls.findIndex(({ id }) => id === roll.id);
-  const removeOnward = async () =>
-    (await ask(t("fix.onward.ask", { count: onward }), t("delete"))) && send("remove", { onward: true });
+export const proposeCounting = (game, id, faces) =>
+  propose(game, t("fix.count", { score: score(faces) }), bothWays("restore", { roll: id, dice: faces }, true));
 
-  pick(t("pick.correct", { name: roll.player }), (faces) => send("correct", { dice: faces }), {
-    now: [
+const proposeRemoval = (game, title, fields) => propose(game, title, bothWays("remove", { ...fields, settled: true }, true));
+const proposeRedeal = (game, id) => propose(game, t("effect.redeal"), [{ action: "redeal", fields: { roll: id } }]);
+
+// The one change that gives a roll to the other player whom it might belong to, as a button.
+export function handOver(game, roll) {
+  const { turn, turnBefore, before } = placeOf(game, roll);
+  const offer = (label, action) => option(label, () => propose(game, label, [{ action, fields: { roll: before.id } }]));
+  if (turn.rolls[0] !== roll.id) {
+    const thrownAgain = game.rules.free_31 && score(before.dice) === "31";
+    return thrownAgain ? null : offer(t("fix.next_players"), "stand");
+  }
+  return turnBefore && turnBefore.can_go_on ? offer(t("fix.still", { name: turnBefore.player }), "continue") : null;
+}
+
+function missed(game, label, fields, redeal) {
+  const proposeThrow = (faces) =>
+    propose(game, t("fix.missed", { score: score(faces) }), bothWays("roll", { ...fields, dice: faces }, redeal));
+  return option(label, () => showStep(label, h("p", {}, t("pick.missed")), scoreKeys(proposeThrow)));
+}
+
+function pickStrays(game, first, later) {
+  const onTap = (roll) => proposeRemoval(game, t("fix.several"), { roll: first.id, through: roll.id });
+  const rolls = later.slice(0, LONGEST_RUN).map((roll) => rollView(roll, { onTap, extra: nameView(roll.player) }));
+  showStep(t("fix.several"), h("p", {}, t("fix.several.how", { score: score(first.dice) })), h("div", { class: "run" }, rolls));
+}
+
+export function reviseRoll(game, roll) {
+  const { turn, before, later } = placeOf(game, roll);
+  const confirm = async () => (await act("confirm", { game: game.id, roll: roll.id })) && $("#mend").close();
+  const couldThrowAgain = turn.throws_left > 0 && turn.ended && last(turn.rolls) === roll.id;
+  showStep(
+    t("pick.correct", { name: roll.player }),
+    h("div", { class: "as-seen" },
       keepsake(roll),
       dice(roll.dice),
-      !roll.confirmed && h("button", { class: "primary", onclick: () => send("confirm") }, t("ask.yes")),
-    ],
-    more: [
-      other && option(other.label, () => send(other.action, { roll: other.roll })),
-      option(t("fix.missed_before"), () => missed({ after: before?.id ?? 0 })),
-      option(t("fix.missed_after", { name: roll.player }), () => missed({ after: roll.id, same_turn: true })),
-      h("div", { class: "tiles" },
-        option(t("fix.remove"), () => send("remove")),
-        onward > 1 && option(t("fix.onward"), removeOnward),
-      ),
-    ],
-  });
+      !roll.confirmed && h("button", { class: "primary", onclick: confirm }, t("ask.yes")),
+    ),
+    scoreKeys((faces) => proposeCorrection(game, roll, faces)),
+    h("div", { class: "tiles options" },
+      handOver(game, roll),
+      couldThrowAgain && missed(game, t("fix.threw_again", { name: roll.player }), { after: roll.id, same_turn: true }, false),
+      missed(game, t("fix.missed_before"), { after: before ? before.id : 0 }, true),
+      missed(game, t("fix.missed_after"), { after: roll.id }, true),
+      option(t("fix.remove"), () => proposeRemoval(game, t("fix.remove"), { roll: roll.id })),
+      later.length > 1 && option(t("fix.several"), () => pickStrays(game, roll, later)),
+      later.length > 0 && [
+        option(t("fix.onward"), () => proposeRemoval(game, t("fix.onward"), { roll: roll.id, onward: true })),
+        option(t("effect.redeal"), () => proposeRedeal(game, roll.id)),
+      ],
+    ),
+  );
+}
+
+// A throw that has not been counted, and whose faces are wrong. `onPick` gets the right ones.
+export const reviseFaces = (question, onPick) =>
+  showStep(t("pick.score"), h("div", { class: "as-seen" }, keepsake(question)), scoreKeys(onPick));
+
+export const mightBeTurnOf = (game) =>
+  game.turn && game.rolls.length ? game.players.filter(({ name, lives }) => lives && name !== game.turn).map(({ name }) => name) : [];
+
+export const askWhoseTurn = (game) =>
+  showStep(t("fix.whose_turn"), h("div", { class: "tiles" }, mightBeTurnOf(game).map((name) => option(nameView(name), () => proposeTurn(game, name)))));
+
+// The box finds the forgotten stands that would make it this player's turn.
+export function proposeTurn(game, player, choice = 0) {
+  const told = (key) => ({ player: name, dice: faces }) => t(key, { name, score: score(faces) });
+  const label = ({ repair }) => repair && [...repair.stood.map(told("fix.stood")), ...repair.continued.map(told("fix.went_on"))].join(" ");
+  const another = ({ repair }) =>
+    repair && repair.choices > 1 && option(t("fix.another"), () => proposeTurn(game, player, (choice + 1) % repair.choices));
+  const refused = () => h("div", { class: "tiles" }, missed(game, t("fix.missed_last"), { after: last(game.rolls).id }, true));
+  propose(game, t("fix.turn", { name: player }), [{ action: "turn", fields: { player, choice }, label }], { more: another, refused });
+}
+
+// After a change that was made without a proposal, later throws may still need dealing again.
+export function redealOffer(game) {
+  const { redeal: offer } = game;
+  if (!offer) return null;
+  const keep = () => act("keep", { game: game.id, event: offer.event });
+  return h("div", { class: "ask", "data-about": offer.event },
+    h("p", {}, t("ask.redeal", { effect: headline({ ...game, ...offer }) })),
+    h("div", { class: "answers" },
+      h("button", { class: !offer.advised && "primary", onclick: keep }, t("ask.keep")),
+      h("button", { class: offer.advised && "primary", onclick: () => proposeRedeal(game, offer.roll) }, t("ask.redeal.yes")),
+    ),
+  );
 }

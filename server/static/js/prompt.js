@@ -1,84 +1,93 @@
 // The strip above the buttons: the one thing that most needs a tap, or else a hint.
 
-import { act, hasKey } from "./api.js";
 import { advice, isCounting, isTroubled } from "./camera_status.js";
-import { dice, score } from "./dice.js";
-import { h, paint } from "./dom.js";
-import { handOver } from "./game.js";
-import { reviseRoll } from "./mending.js";
+import { act } from "./commands.js";
+import { BEST_FIRST, dice, highFirst, score } from "./dice.js";
+import { $, h, last, paint } from "./dom.js";
+import { latestId } from "./game.js";
+import { faceKeys } from "./keypad.js";
+import { askWhoseTurn, handOver, mightBeTurnOf, proposeCorrection, proposeCounting, redealOffer, reviseFaces, reviseRoll } from "./mending.js";
+import { unscoredText } from "./outcomes.js";
 import { keepsake } from "./pictures.js";
+import { openQuestions } from "./questions.js";
 import { t } from "./texts.js";
 
-const DOUBTS = ["disagree", "unmoved", "extra_die", "in_hand", "covered", "cut", "tilted", "asked"];
-let declinedRedeal = null;
-
 const button = (label, onclick, primary) =>
-  h("button", { class: primary && "primary", "data-focus": primary ? "yes" : "no", onclick }, label);
-const question = (text, ...answers) => h("div", { class: "ask" }, h("p", {}, text), h("div", { class: "row" }, answers));
-const hint = (text) => h("p", { class: "hint" }, text);
+  h("button", { class: primary && "primary", "data-focus": [label].flat()[0], onclick }, label);
+const hint = (text) => text && h("p", { class: "hint" }, text);
 
-export const doubtText = (doubt) => t(`doubt.${DOUBTS.includes(doubt) ? doubt : "unclear"}`);
-
-export function drawPrompt(element, state) {
+export function drawPrompt(element, state, plays) {
   const { game, camera, settings } = state;
-  const facts = [game, camera.held, advice(camera), settings.gesture, hasKey(), declinedRedeal];
-  paint(element, facts, () => {
-    if (!hasKey()) return hint(t("watch_only"));
-    return held(camera) ?? voided(game) ?? redeal(game, () => drawPrompt(element, state)) ?? unsure(game) ?? calm(state);
+  const [question] = openQuestions(state);
+  const hints = !question && [isTroubled(camera) && advice(camera), settings.gesture && isCounting(camera)];
+  paint(element, [game, question, hints, plays], () => {
+    if (!plays) return hint(t("watch_only"));
+    return question ? questionView(state, question) : redealOffer(game) || calm(state);
   });
 }
 
-function held({ held: throws }) {
-  if (!throws.length) return null;
-  return question(
-    t("ask.playing", { score: score(throws.at(-1)) }),
+function questionView(state, question) {
+  return h("div", { class: "ask", "data-about": question.id },
+    h("div", { class: "row" }, question.dice && keepsake(question), h("p", {}, question.text)),
+    h("div", { class: "answers" }, ANSWERS[question.kind](state, question)),
+  );
+}
+
+// One die was seen, or more than two: the keys that complete the roll. Otherwise null.
+function completions({ seen }, onPick) {
+  if (seen.length === 1) return faceKeys((face) => onPick(highFirst([seen[0], face])));
+  if (seen.length < 3) return null;
+  const isAmongSeen = ([high, low]) => seen.includes(high) && seen.includes(low) && (high !== low || seen.indexOf(high) !== seen.lastIndexOf(high));
+  return BEST_FIRST.filter(isAmongSeen).map((faces) => h("button", { "aria-label": score(faces), onclick: () => onPick(faces) }, dice(faces)));
+}
+
+// An answer about the newest throw acts at once, like a roll. An older one may move others' throws.
+const ANSWERS = {
+  held: ({ camera: { held } }) => [
     button(t("ask.count"), () => act("resume", { count: 1 }), true),
-    throws.length > 1 && button(t("ask.count_all", { count: throws.length }), () => act("resume", { count: throws.length })),
+    held.length > 1 && button(t("ask.count_all", { count: held.length }), () => act("resume", { count: held.length })),
     button(t("ask.not_playing"), () => act("pause")),
-  );
-}
+  ],
 
-function voided({ void: tilted }) {
-  if (!tilted) return null;
-  return question(
-    t("ask.tilted"),
-    keepsake({ id: tilted.roll }),
-    button([t("ask.count_anyway"), dice(tilted.dice)], () => act("restore", { roll: tilted.roll })),
-  );
-}
+  tilted: (_, { id, dice: faces }) => button([t("ask.count_anyway"), dice(faces)], () => act("restore", { roll: id })),
 
-function redeal({ redeal: offer, undo }, redraw) {
-  if (!offer || declinedRedeal === undo.event) return null;
-  const effect = offer.winner ? t("wins", { name: offer.winner }) : t("turn", { name: offer.turn });
-  const decline = () => {
-    declinedRedeal = undo.event;
-    redraw();
-  };
-  return question(
-    t("ask.redeal", { effect }),
-    button(t("ask.keep"), decline, true),
-    button(t("ask.redeal.yes"), () => act("redeal", { roll: offer.roll })),
-  );
-}
+  unsure({ game }, question) {
+    const { roll, isNewest } = question;
+    const confirm = () => act("confirm", { roll: roll.id });
+    const settle = (faces) => {
+      if (score(faces) === score(roll.dice)) confirm();
+      else if (isNewest) act("correct", { roll: roll.id, dice: faces, latest: roll.id });
+      else proposeCorrection(game, roll, faces);
+    };
+    return [
+      completions(question, settle) || button([t("ask.yes"), dice(roll.dice)], confirm, true),
+      button(t("ask.no"), () => reviseRoll(game, roll)),
+    ];
+  },
 
-// Only the last two rounds are asked about; older doubts keep their mark in the history.
-function unsure(game) {
-  const recent = game.rounds.slice(-2).flatMap((round) => round.turns.flatMap((turn) => turn.rolls));
-  const roll = game.rolls.findLast(({ id, confirmed }) => !confirmed && recent.includes(id));
-  if (!roll) return null;
-  return question(
-    `${roll.player}: ${score(roll.dice)}? ${doubtText(game.doubts[roll.id])}`,
-    keepsake(roll),
-    button([t("ask.yes"), dice(roll.dice)], () => act("confirm", { roll: roll.id }), true),
-    button(t("ask.no"), () => reviseRoll(game, roll)),
-  );
-}
+  uncounted({ game }, question) {
+    const { id, isNewest } = question;
+    const count = async (faces) => {
+      if (!isNewest) proposeCounting(game, id, faces);
+      else if (await act("restore", { roll: id, dice: faces, latest: latestId(game) })) $("#mend").close();
+    };
+    const all = game.questions.map(({ roll }) => roll);
+    return [
+      completions(question, count) || button([t("ask.count"), dice(question.dice)], () => count(question.dice), true),
+      button(t("ask.no"), () => reviseFaces(question, count)),
+      button(t("ask.no_throw"), () => act("dismiss", { rolls: [id] })),
+      all.length > 1 && button(t("ask.none", { count: all.length }), () => act("dismiss", { rolls: all })),
+    ];
+  },
+};
 
 function calm({ game, camera, settings }) {
-  const other = game.rolls.length > 0 && handOver(game, game.rolls.at(-1));
   const teach = settings.gesture && isCounting(camera) && game.stand_on !== null;
   return [
-    isTroubled(camera) ? hint(advice(camera)) : teach && hint(t("hint.gesture")),
-    other && h("button", { id: "hand-over", "data-focus": "other", onclick: () => act(other.action, { roll: other.roll }) }, other.label),
+    hint(isTroubled(camera) ? advice(camera) : unscoredText(game) || (teach && t("hint.gesture"))),
+    h("div", { class: "answers" },
+      game.rolls.length > 0 && handOver(game, last(game.rolls)),
+      mightBeTurnOf(game).length > 0 && button(t("fix.whose_turn"), () => askWhoseTurn(game)),
+    ),
   ];
 }

@@ -2,8 +2,9 @@
 
 import { rollView } from "./dice.js";
 import { h } from "./dom.js";
-import { rollsById } from "./game.js";
-import { outcomeText } from "./outcomes.js";
+import { rollsById, unsureRolls } from "./game.js";
+import { nameView } from "./names.js";
+import { outcomeText, unscoredText } from "./outcomes.js";
 import { keepsake } from "./pictures.js";
 import { t } from "./texts.js";
 
@@ -11,19 +12,21 @@ const ROUNDS_WITH_PICTURES = 3; // older ones show theirs when tapped
 
 export function roundsView(game, onTap) {
   const rolls = rollsById(game);
-  const views = game.rounds.map(({ turns, outcome }, index) => {
+  const views = game.rounds.map((round, index) => {
+    const { turns, outcome } = round;
     const pictured = onTap && index >= game.rounds.length - ROUNDS_WITH_PICTURES;
     const view = (roll) => rollView(roll, { onTap, numbered: false, extra: pictured && keepsake(roll) });
     const line = (turn) =>
       h("li", {},
-        h("span", { class: "one-line" }, turn.roll_off ? `${t("roll_off")}: ${turn.player}` : turn.player),
+        nameView(turn.roll_off ? `${t("roll_off")}: ${turn.player}` : turn.player),
         turn.rolls.map((id) => view(rolls.get(id))),
       );
     return turns.length > 0 && h("div", { class: "round" },
       h("h3", {}, t("round", { number: index + 1 })),
       h("ol", {}, turns.map(line)),
-      outcome && h("p", {}, outcomeText(outcome)),
+      outcome && h("p", {}, outcomeText(outcome, unsureRolls(game, [round])[0])),
     );
   });
-  return game.rolls.length ? views.reverse() : [h("p", { class: "quiet" }, t("history.empty"))];
+  const note = game.rolls.length ? unscoredText(game) : t("history.empty");
+  return [note && h("p", { class: "quiet" }, note), views.reverse()];
 }

@@ -1,8 +1,10 @@
 // A list of seats that can be reordered: before a game, and during one.
 
-import { act } from "./api.js";
+import { act } from "./commands.js";
 import { ask } from "./dialogs.js";
 import { $, h, icon, paint } from "./dom.js";
+import { stillHere } from "./game.js";
+import { nameView } from "./names.js";
 import { t } from "./texts.js";
 
 const ICONS = { up: "M6 15l6-6 6 6", down: "M6 9l6 6 6-6", remove: "M6 6l12 12M18 6L6 18" };
@@ -15,8 +17,8 @@ export function seatRows(names, { onOrder, onRemove, removable = () => true }) {
     }, icon(ICONS[kind]));
   const swap = (a, b) => () => onOrder(names.map((name, at) => (at === a ? names[b] : at === b ? names[a] : name)));
   return names.map((name, at) =>
-    h("li", {},
-      h("span", { class: "one-line" }, name),
+    h("li", { "data-about": name },
+      nameView(name),
       tool("up", name, at > 0, swap(at, at - 1)),
       tool("down", name, at < names.length - 1, swap(at, at + 1)),
       tool("remove", name, removable(name), () => onRemove(name)),
@@ -25,11 +27,11 @@ export function seatRows(names, { onOrder, onRemove, removable = () => true }) {
 }
 
 export function drawSeating(game) {
-  const names = game.players.map(({ name }) => name).filter((name) => !game.gone.includes(name));
-  paint($("#seating"), [game.players, game.gone], () =>
+  const names = stillHere(game);
+  paint($("#seating"), [game.id, game.players, game.gone], () =>
     seatRows(names, {
       onOrder: (order) => act("reseat", { players: [...order, ...game.gone] }),
-      onRemove: async (name) => (await ask(t("players.leave.ask", { name }), t("players.leave"))) && act("leave", { player: name }),
+      onRemove: async (name) => (await ask(t("players.leave.ask", { name }), t("players.leave"))) && act("leave", { game: game.id, player: name }),
       removable: (name) => game.latecomers.includes(name) || game.players.some((p) => p.name === name && p.lives),
     }),
   );

@@ -1,66 +1,99 @@
-// Names, lives, start.
+// Names, lives, start. What has been entered outlasts a look at another page.
 
-import { act, startGame } from "./api.js";
+import { here, read, table } from "./api.js";
+import { act, startGame } from "./commands.js";
+import { recallInTab, rememberInTab } from "./device.js";
 import { ask, toast } from "./dialogs.js";
 import { $, h, paint } from "./dom.js";
 import { show, valuesIn } from "./forms.js";
+import { nextPlayers } from "./game.js";
+import { shown } from "./live.js";
+import { nameView } from "./names.js";
 import { seatRows } from "./seating.js";
 import { listed, t } from "./texts.js";
 
-const [FEWEST, MOST, LONGEST_NAME, REGULARS_OFFERED] = [2, 10, 24, 10];
+const [FEWEST, MOST, REGULARS_OFFERED] = [2, 10, 10];
+const DRAFT = `setup.${table}`;
 const [form, input] = [$("#setup"), $("#setup-name")];
-const same = (a, b) => a.toLowerCase() === b.toLowerCase();
+const identities = new Map(); // by spelling: only the box knows which spellings are one player
 let names = [];
-let state, lobby;
+let adding = Promise.resolve(); // names are seated in the order typed
+let lobby;
 
-export const stillHere = (game) => game.players.map(({ name }) => name).filter((name) => !game.gone.includes(name));
+const gameId = () => (shown().game ? shown().game.id : 0);
 
-export function drawSetup(shown, newState, newLobby) {
-  [state, lobby] = [newState, newLobby];
-  if (shown && form.hidden) {
-    names = state.game ? stillHere(state.game) : [];
-    show(form, state.settings.rules);
+// A draft belongs to the game that it would replace, so it lapses once anyone starts another.
+const draft = () => [recallInTab(DRAFT)].find((saved) => saved && saved.game === gameId());
+const save = () => rememberInTab(DRAFT, { game: gameId(), names, typed: input.value, rules: valuesIn(form) });
+
+export const isSettingUp = () => !shown().game || Boolean(draft());
+export const endSetup = () => rememberInTab(DRAFT, null);
+
+export function beginSetup() {
+  const { game, settings } = shown();
+  if (!draft()) rememberInTab(DRAFT, { game: gameId(), names: game ? nextPlayers(game) : [], typed: "", rules: settings.rules });
+}
+
+export function drawSetup(wanted, newLobby) {
+  lobby = newLobby;
+  if (wanted && (form.hidden || !draft())) {
+    const { typed, rules, names: seated } = draft() || { typed: "", rules: shown().settings.rules, names: [] };
+    [names, input.value] = [seated, typed];
+    show(form, rules);
+    save();
   }
-  form.hidden = !shown;
-  if (shown) draw();
+  form.hidden = !wanted;
+  if (wanted) draw();
+}
+
+const isSeated = (name) => names.some((other) => (identities.get(other) || other) === (identities.get(name) || name));
+
+function seat(order) {
+  names = order;
+  save();
+  draw();
 }
 
 function draw() {
-  const seat = (order) => {
-    names = order;
-    draw();
-  };
+  Object.entries(lobby.identities).forEach(([name, identity]) => identities.set(name, identity));
   paint($("#setup-seats"), names, () => seatRows(names, { onOrder: seat, onRemove: (gone) => seat(names.filter((n) => n !== gone)) }));
-  const offered = lobby.regulars.filter((regular) => !names.some((name) => same(name, regular))).slice(0, REGULARS_OFFERED);
-  paint($("#regulars"), offered, () =>
-    offered.map((name) => h("button", { type: "button", onclick: () => add(name) }, h("span", { class: "one-line" }, `+ ${name}`))),
-  );
-  $("#setup-cancel").hidden = !state.game;
-  $("#reopen").hidden = Boolean(state.game) || !lobby.unfinished;
+  const offered = lobby.regulars.filter((regular) => !isSeated(regular)).slice(0, REGULARS_OFFERED);
+  paint($("#regulars"), offered, () => offered.map((name) => h("button", { type: "button", onclick: () => add(name) }, "+ ", nameView(name))));
+  $("#setup-cancel").hidden = !shown().game;
+  $("#reopen").hidden = Boolean(shown().game) || !lobby.unfinished;
   if (lobby.unfinished) $("#reopen").textContent = t("setup.reopen", { names: listed(lobby.unfinished.names) });
 }
 
-function problemWith(name) {
-  if (!name) return t("error.empty_name");
-  if ([...name].length > LONGEST_NAME) return t("error.bad_name");
-  if (names.some((other) => same(other, name))) return t("error.repeated_name", { name });
-  return names.length >= MOST ? t("error.player_count") : null;
+// The name as the box would keep it, or null after saying why it will not.
+async function checked(typed) {
+  if (identities.has(typed)) return typed;
+  const answer = await read(`${here}/name?${new URLSearchParams({ name: typed })}`);
+  if (answer) identities.set(answer.name, answer.identity);
+  return answer && answer.name;
 }
 
-function add(name) {
-  const problem = problemWith(name);
-  if (problem) toast(problem);
-  else names = [...names, name];
-  draw();
-  return !problem;
+function add(typed) {
+  adding = adding.then(async () => {
+    const [name] = await Promise.all([typed, ...names].map(checked));
+    if (!name) return false;
+    const problem = isSeated(name) ? t("error.repeated_name", { name }) : names.length >= MOST && t("error.player_count");
+    if (problem) toast(problem);
+    else seat([...names, name]);
+    return !problem;
+  });
+  return adding;
 }
 
-function addTyped() {
-  const added = add(input.value.trim());
-  if (added) input.value = "";
+// The field is free for the next name at once, and gets a refused one back.
+async function addTyped() {
+  const typed = input.value;
+  input.value = "";
+  const added = await add(typed);
+  if (!added && !input.value) input.value = typed;
   return added;
 }
 
+form.oninput = save;
 form.onsubmit = (event) => {
   event.preventDefault();
   addTyped();
@@ -68,11 +101,12 @@ form.onsubmit = (event) => {
 };
 
 $("#start").onclick = async () => {
-  if (input.value.trim() && !addTyped()) return;
+  const { game } = shown();
+  await adding;
+  if (input.value.trim() && !(await addTyped())) return;
   if (names.length < FEWEST) return toast(t("error.player_count"));
-  const running = state.game && !state.game.winner;
-  if (running && !(await ask(t("setup.abandon.ask"), t("new_game")))) return;
-  await startGame({ players: names, rules: valuesIn(form) });
+  if (game && !game.winner && !(await ask(t("setup.abandon.ask"), t("new_game")))) return;
+  startGame({ game: game ? game.id : 0, players: names, rules: valuesIn(form) });
 };
 
 $("#reopen").onclick = () => act("reopen", { game: lobby.unfinished.id });

@@ -1,9 +1,11 @@
-// What every page has: the menu, this device's choices, and its key.
+// What every page has: the menu, this device's choices, its key, and its work as a camera.
 
 import { here, news, request, signIn } from "./api.js";
 import { prefers, remember } from "./device.js";
 import "./dialogs.js";
 import { $, $$ } from "./dom.js";
+import { resumeFilming } from "./filming.js";
+import { guardTaps } from "./taps.js";
 
 const LOBBY_EVERY_MS = 20000;
 const RETRY_MS = 2000;
@@ -23,16 +25,20 @@ $("#device select").onchange = ({ target }) => {
   location.replace(location.pathname);
 };
 applyTheme();
+guardTaps();
+resumeFilming();
 
-// Calls back with the lobby, or null without a key, and again whenever that changes.
-export function enter(onLobby) {
+// Calls back with the lobby, or null without a key, and again whenever that changes. A TV's old link
+// can no longer play, and counts as a key only on a page that `onlyShows`.
+export function enter(onLobby, { onlyShows = false } = {}) {
   let timer, known;
   async function refresh() {
     let wait = LOBBY_EVERY_MS;
     try {
-      const lobby = await signIn();
+      const found = await signIn();
+      const lobby = found && (found.plays || onlyShows) ? found : null;
       document.body.classList.toggle("has-key", lobby !== null);
-      $("#host-link").hidden = !lobby?.host;
+      $("#host-link").hidden = !(lobby && lobby.host);
       if (lobby && !known) request("POST", `${here}/clock`, { now: Date.now() / 1000 }).catch(() => {});
       if (JSON.stringify(lobby) !== JSON.stringify(known)) onLobby((known = lobby));
     } catch {

@@ -8,7 +8,7 @@ export const has = (key) => key in texts;
 
 export function t(key, values = {}) {
   const entry = texts[key];
-  const text = typeof entry === "string" ? entry : (entry[plurals.select(values.count)] ?? entry.other);
+  const text = typeof entry === "string" ? entry : entry[plurals.select(values.count)] || entry.other;
   return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 

@@ -3,12 +3,12 @@
 export function keepAwake() {
   let lock;
   const take = async () => {
-    if (!document.hidden) lock = await navigator.wakeLock?.request("screen").catch(() => null);
+    if (!document.hidden && navigator.wakeLock) lock = await navigator.wakeLock.request("screen").catch(() => null);
   };
   document.addEventListener("visibilitychange", take); // a hidden page loses its lock
   take();
   return () => {
     document.removeEventListener("visibilitychange", take);
-    lock?.release();
+    if (lock) lock.release();
   };
 }

@@ -4,6 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.serving import HOST
+from tests.server.browser.served import ServedBox
 from tests.support import need
 
 PHONE, TV = {"width": 360, "height": 640}, {"width": 1920, "height": 1080}
@@ -26,7 +28,7 @@ def launch():
 
 @pytest.fixture(scope="session")
 def chromium(launch):
-    with launch() as browser:
+    with launch("--use-fake-device-for-media-stream") as browser:
         yield browser
 
 
@@ -36,6 +38,8 @@ def visit(chromium):
     contexts, faults = [], []
 
     def open_page(server, path="/", key=None, tv=False, browser=chromium, before=None, **options):
+        # Browsers lend a camera to loopback even on plain HTTP, but not to a name.
+        host = HOST if "permissions" in options else "bar.test"
         context = browser.new_context(
             viewport=TV if tv else PHONE, ignore_https_errors=True, **options
         )
@@ -43,10 +47,10 @@ def visit(chromium):
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
-        page.on("request", lambda asked: "//bar.test:" in asked.url or faults.append(asked.url))
+        page.on("request", lambda asked: f"//{host}:" in asked.url or faults.append(asked.url))
         if before:
             page.add_init_script(before)
-        page.goto(f"http://bar.test:{server.port}{path}" + (f"#key={key}" if key else ""))
+        page.goto(f"http://{host}:{server.port}{path}" + (f"#key={key}" if key else ""))
         return page
 
     yield open_page
@@ -57,5 +61,17 @@ def visit(chromium):
 
 
 @pytest.fixture
-def table_key(server):
-    return server.call("GET", "/api/tables/main/lobby").json["key"]
+def box(tmp_path):
+    with ServedBox(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def phone(box, visit):
+    """Opens a page as someone who has scanned the table's code."""
+    return lambda path="/", **options: visit(box, path, box.key_of(), **options)
+
+
+@pytest.fixture
+def tv(phone):
+    return lambda **options: phone("/t/main/tv", tv=True, **options)

@@ -1,20 +1,108 @@
 """What a person does on a page."""
 
+import time
 
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
+from playwright.sync_api import expect
+
+from tests.support import IMAGES
+
+FOUR = "Ana", "Bo", "Cy", "Di"
 
 
-def pick(page, first, second):
-    for row, face in (("First die", first), ("Second die", second)):
-        page.get_by_role("group", name=row).get_by_role("button", name=str(face)).click()
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True).first
 
 
-def enter_roll(page, first, second):
-    tap(page, "Enter roll")
-    pick(page, first, second)
+def wait_until_ready(control):
+    """A control ignores taps while it rests. Playwright would find that out, but slowly."""
+    expect(control).to_be_visible()
+    control.evaluate("""async (control) => {
+        const waits = () => control.isConnected && control.matches(".resting, .busy .moves *");
+        while (waits()) await new Promise((resolve) => setTimeout(resolve, 20));
+    }""")
+
+
+def press(control):
+    wait_until_ready(control)
+    control.click()
+
+
+def tap(within, name):
+    press(button(within, name))
+
+
+def settle(page):
+    """Waits until every command has been answered."""
+    expect(page.locator("body.busy")).to_have_count(0)
+
+
+def double_tap(control, then=None):
+    """Two taps on one spot, stamped 200 ms apart however slow the machine is.
+
+    The second is handed over only once `then` shows, and the page has stopped resting, so it meets
+    whatever the first has put under the finger.
+    """
+    page = control.page
+    wait_until_ready(control)
+    control.hover()
+    box, browser = control.bounding_box(), page.context.new_cdp_session(page)
+    spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def touch(at):
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": at, **spot}
+            browser.send("Input.dispatchMouseEvent", event)
+
+    first = time.time()
+    touch(first)
+    if then:
+        expect(then).to_be_visible()
+    settle(page)
+    expect(page.locator(".resting:visible")).to_have_count(0)
+    touch(first + 0.2)
+    settle(page)
+
+
+def key(page, score):
+    """That score on the scorecard's grid, which is opened if need be."""
+    expect(page.locator("#enter")).to_be_visible()
+    if page.locator("#keypad").is_hidden():
+        press(page.locator("#enter"))
+    return button(page.locator("#keypad"), str(score))
+
+
+def enter_roll(page, score):
+    press(key(page, score))
+    settle(page)
+
+
+def mend(page, roll, *steps):
+    """Taps a roll such as "Ana, 32", and then each of the steps in the sheet."""
+    tap(page, roll)
+    for step in steps:
+        tap(page.locator("#mend"), str(step))
+
+
+def ways(page):
+    """The proposals in the sheet, the likeliest first."""
+    return page.locator("#mend .way")
+
+
+def accept(page, way=0):
+    tap(ways(page).nth(way), "Do this")
+    expect(page.locator("#mend")).to_be_hidden()
+
+
+def choose_photo(page):
+    with page.expect_file_chooser() as chooser:
+        press(page.locator("#quick-photo"))
+    return chooser.value
+
+
+def send_photo(page, name):
+    choose_photo(page).set_files(IMAGES / name)
 
 
 def from_menu(page, name):
-    tap(page, "Menu")
-    page.locator("#menu").get_by_text(name, exact=True).click()
+    press(page.locator("[data-opens=menu]"))
+    press(page.locator("#menu").get_by_text(name, exact=True))

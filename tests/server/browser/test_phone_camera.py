@@ -5,10 +5,17 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import MAIN, Server, free_port
 from models.training.footage import Film
-from tests.server.browser.steps import tap
+from tests.server.browser.steps import from_menu, press, tap
 from tests.support import IMAGES, eventually, scores
 
 FPS = 30  # Chromium plays an MJPEG file at this rate
+
+
+def expect_frames(page):
+    """Waits for a frame that is sent from now on, and taken."""
+    expect(page.locator("#filming")).to_be_visible()
+    with page.expect_response(lambda answer: "&time=" in answer.url and answer.ok):
+        pass
 
 
 def test_a_phone_joins_takes_over_and_puts_a_roll_on_the_scorecard(tmp_path, launch, visit):
@@ -40,3 +47,59 @@ def test_a_phone_joins_takes_over_and_puts_a_roll_on_the_scorecard(tmp_path, lau
         tap(page, "Stop this camera")
         expect(page.locator("#camera-status")).to_have_text("No camera")
         assert {score[-2:] for score in scores(server.state())} == {"64"}
+
+
+def test_the_camera_phone_stays_the_camera_until_it_is_stopped(box, phone):
+    box.start()
+    page = phone(permissions=["camera"])
+    tap(page, "No camera")
+    tap(page, "Use this device as the camera")
+    expect_frames(page)
+    page.reload()
+    expect_frames(page)
+    for name in ("Rules", "Ranking"):
+        from_menu(page, name)
+        expect(page.locator("h1")).to_have_text(name)
+        expect_frames(page)
+    tap(page, "Menu")
+    page.get_by_label("Language").select_option("de")
+    expect(page.locator("h1")).to_have_text("Rangliste")
+    expect_frames(page)
+
+
+def test_a_stopped_camera_stays_stopped_after_a_reload(box, phone):
+    box.start()
+    page = phone("/t/main?camera", permissions=["camera"])
+    expect_frames(page)
+    tap(page, "Stop this camera")
+    expect(page.locator("#camera-status")).to_have_text("No camera")
+    page.reload()
+    expect(page.locator("#enter")).to_be_visible()
+    expect(page.locator("#filming")).to_be_hidden()
+
+
+def test_a_phone_gets_the_table_back_from_the_boxs_camera_but_not_from_a_phone(
+    box, phone, ribbon_camera
+):
+    ribbon_camera()
+    box.venue.choose_camera("main", "picamera")
+    eventually(lambda: box.state["camera"]["kind"] == "own")
+    page = phone("/t/main?camera", permissions=["camera"])
+    tap(page, "Take over")
+    expect_frames(page)
+    page.context.set_offline(True)
+    eventually(lambda: box.wait(19) or box.state["camera"]["kind"] == "own")
+    page.context.set_offline(False)
+    eventually(lambda: box.state["camera"]["kind"] == "phone")
+    box.show_frame("another")
+    expect(page.locator("#camera-problem")).to_have_text("Another camera has taken over.")
+    expect(page.locator("#filming")).to_be_hidden()
+
+
+def test_a_refused_permission_says_how_to_allow_it(box, phone):
+    page = phone("/t/main?camera", permissions=[])
+    expect(page.locator("#camera-problem")).to_contain_text("tap the icon beside the address")
+    page.context.grant_permissions(["camera"])
+    press(page.locator("#be-camera"))
+    expect_frames(page)
+    expect(page.locator("#camera-problem")).to_be_hidden()

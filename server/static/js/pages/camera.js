@@ -8,5 +8,5 @@ enter((lobby) => {
   if (!lobby) return;
   if (isSecureContext) return location.replace(`${home}?camera`);
   // The HTTPS page is another origin, which has not been given the key.
-  $("#go")?.setAttribute("href", `https://${location.hostname}:${httpsPort}${home}?camera#key=${lobby.key}`);
+  if (httpsPort) $("#go").setAttribute("href", `https://${location.hostname}:${httpsPort}${home}?camera#key=${lobby.key}`);
 });

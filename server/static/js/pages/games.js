@@ -1,40 +1,81 @@
-import { attempt, here } from "../api.js";
-import { $, fill, h } from "../dom.js";
-import { reviseRoll } from "../mending.js";
+import { here, read } from "../api.js";
+import { act } from "../commands.js";
+import { ask } from "../dialogs.js";
+import { $, h, paint } from "../dom.js";
+import { follow, shown } from "../live.js";
+import { redealOffer, reviseRoll } from "../mending.js";
+import { headline, undoText } from "../outcomes.js";
+import { propose } from "../proposal.js";
 import { roundsView } from "../rounds.js";
 import { enter } from "../shell.js";
 import { language, listed, t } from "../texts.js";
 
-const CORRECTABLE = 5; // the table's latest games
-let started = false;
+const views = new Map(); // by the game's id, so that no game is listed twice
+let lobby;
 
-function gameView(summary, correctable) {
-  const when = new Date(summary.started).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-  const unfinished = t(summary.status === "running" ? "games.running" : "games.abandoned");
-  const title = (winner) => (winner ? t("wins", { name: winner }) : unfinished);
-  const [heading, rounds] = [h("strong", {}, title(summary.winner)), h("div")];
-  async function drawRounds() {
-    const game = await attempt("GET", `${here}/games/${summary.id}`);
-    if (!game) return;
-    heading.textContent = title(game.winner);
-    fill(rounds, roundsView(game, correctable && ((roll) => reviseRoll(game, roll, drawRounds))));
+const oldest = () => Math.min(...views.keys());
+const statusText = ({ status }) => t(status === "running" ? "games.running" : "games.abandoned");
+
+async function playOn(id) {
+  const { game } = shown();
+  if (game && !game.winner && !(await ask(t("games.play_on.ask"), t("games.play_on")))) return;
+  if (await act("reopen", { game: id })) location.assign(document.body.dataset.home);
+}
+
+function tools(game) {
+  const undo = () => propose(game, undoText(game.undo), [{ action: "undo", fields: { event: game.undo.event } }]);
+  return [
+    redealOffer(game),
+    h("div", { class: "answers" },
+      game.status === "abandoned" && h("button", { class: "primary", onclick: () => playOn(game.id) }, t("games.play_on")),
+      game.undo && h("button", { onclick: undo }, undoText(game.undo)),
+    ),
+    game.rolls.length > 0 && h("p", { class: "quiet" }, t("history.how")),
+  ];
+}
+
+function newView(id) {
+  const [title, line, body] = [h("strong"), h("span", { class: "quiet" }), h("div", { class: "stack" })];
+  const element = h("details", { "data-game": id, ontoggle: drawBody }, h("summary", {}, title, line), body);
+  let asked = 0;
+
+  async function drawBody() {
+    const ticket = ++asked;
+    const game = element.open && (await read(`${here}/games/${id}`));
+    if (!game || ticket !== asked) return;
+    if (game.winner) title.textContent = headline(game);
+    paint(body, game, () => [game.mendable && tools(game), h("div", {}, roundsView(game, game.mendable && ((roll) => reviseRoll(game, roll))))]);
   }
-  const line = h("span", { class: "quiet" }, `${when} · ${listed(summary.names)}`);
-  return h("details", { ontoggle: ({ target }) => target.open && drawRounds() }, h("summary", {}, heading, line), rounds);
+
+  function draw(summary) {
+    const when = new Date(summary.started).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+    title.textContent = summary.winner ? t("wins", { name: summary.winner }) : statusText(summary);
+    line.textContent = `${when} · ${listed(summary.names)}`;
+    drawBody();
+  }
+
+  const next = [...$("#games").children].find((other) => Number(other.dataset.game) < id);
+  $("#games").insertBefore(element, next || null);
+  return draw;
 }
 
-async function addPage(before) {
-  const page = await attempt("GET", `${here}/games${before ? `?before=${before}` : ""}`);
+async function fetchPage(before) {
+  const page = lobby && (await read(`${here}/games${before ? `?before=${before}` : ""}`));
   if (!page) return;
-  $("#games").append(...page.games.map((summary, at) => gameView(summary, !before && at < CORRECTABLE)));
-  $("#more").hidden = !page.more;
-  $("#more").onclick = () => addPage(page.games.at(-1).id);
-  $("#nothing").hidden = $("#games").childElementCount > 0;
+  for (const summary of page.games) {
+    if (!views.has(summary.id)) views.set(summary.id, newView(summary.id));
+    views.get(summary.id)(summary);
+  }
+  if (page.games.some(({ id }) => id === oldest())) $("#more").hidden = !page.more;
+  $("#nothing").hidden = views.size > 0;
 }
 
-enter((lobby) => {
+$("#more").onclick = () => fetchPage(oldest());
+enter((entered) => {
+  lobby = entered;
   $("#nothing").textContent = t(lobby ? "ranking.empty" : "watch_only");
-  if (!lobby) $("#nothing").hidden = false;
-  if (lobby && !started) addPage();
-  started ||= Boolean(lobby);
+  $("#games").hidden = !lobby;
+  if (!lobby) [$("#nothing").hidden, $("#more").hidden] = [false, true];
+  if (shown()) fetchPage();
 });
+follow((now, before) => (!before || now.version !== before.version) && fetchPage());

@@ -1,10 +1,12 @@
-import { attempt, pathOf, request } from "../api.js";
+import { pathOf, read, Refused, request } from "../api.js";
 import { editArea } from "../area.js";
 import { drawStatus, isSeeing } from "../camera_status.js";
+import { chore, configure } from "../commands.js";
 import { remember } from "../device.js";
 import { ask, open, toast } from "../dialogs.js";
 import { $, $$, h, paint } from "../dom.js";
 import { show, valueOf, valuesIn } from "../forms.js";
+import "../links.js";
 import { load } from "../pictures.js";
 import { enter } from "../shell.js";
 import { t } from "../texts.js";
@@ -16,28 +18,31 @@ const people = $("#people");
 let overview, isHost;
 let cameras = []; // asked for only on arrival: looking for cameras can disturb them
 
-async function change(method, path, body) {
-  const answer = await attempt(method, path, body, SLOW);
+async function refreshed(command) {
+  const answer = await command;
   await refresh();
   return answer;
 }
+const change = (method, path, body, on) => refreshed(chore(method, path, body, on));
 
 function newCard(name) {
   const [card, path] = [$("#table-card").content.firstElementChild.cloneNode(true), pathOf(name)];
   const now = () => overview.tables.find((table) => table.name === name);
+  card.dataset.about = name;
   $("h3", card).textContent = name;
   $(".play", card).href = `/t/${encodeURIComponent(name)}`;
   $(".tv", card).href = `/t/${encodeURIComponent(name)}/tv`;
   $(".remove", card).hidden = name === "main";
   $("[name=source]", card).onchange = ({ target }) => change("PUT", `${path}/camera`, { source: target.value });
-  $(".rules", card).onchange = () => change("PATCH", `${path}/settings`, { rules: valuesIn($(".rules", card)) });
-  $(".settings", card).onchange = ({ target }) => change("PATCH", `${path}/settings`, { [target.name]: valueOf(target) });
+  $(".rules", card).onchange = () => refreshed(configure({ rules: valuesIn($(".rules", card)) }, name));
+  $(".settings", card).onchange = ({ target }) => refreshed(configure({ [target.name]: valueOf(target) }, name));
   $(".area", card).onclick = () => editArea(name, now().state.settings.area);
   $(".renew", card).onclick = async () => (await ask(t("host.renew.ask"), t("host.renew"))) && change("POST", `${path}/key`);
   $(".remove", card).onclick = async () => (await ask(t("host.remove.ask", { name }), t("delete"))) && change("DELETE", path);
   $(".invite", card).onclick = async () => {
-    $("#tv-link").value = now().tv;
-    await load([$("#join-code")], `${path}/code.png`);
+    const [lobby] = await Promise.all([read(`${path}/lobby`), load([$("#join-code")], `${path}/code.png`)]);
+    if (!lobby) return;
+    [$("#join-link").value, $("#tv-link").value] = [lobby.join, now().tv];
     open("invite");
   };
   cards.set(name, card);
@@ -53,7 +58,7 @@ function drawCard(card, { state, camera, camera_problem: problem }) {
     choices.map(option),
   ]);
   drawStatus($(".pill", card), state.camera);
-  $(".problem", card).textContent = camera === "auto" ? "" : (problem ?? "");
+  $(".problem", card).textContent = camera === "auto" ? "" : problem;
   $(".area", card).disabled = !isSeeing(state.camera);
   show($(".rules", card), state.settings.rules);
   show($(".settings", card), state.settings);
@@ -61,33 +66,42 @@ function drawCard(card, { state, camera, camera_problem: problem }) {
 
 async function refresh() {
   if (!isHost || document.hidden) return;
-  const fresh = await request("GET", "/api/host", null, { timeout: 15000 }).catch(() => null);
-  $("#offline").hidden = fresh !== null;
-  if (!fresh) return;
+  const fresh = await request("GET", "/api/host", null, { timeout: 15000 }).catch((error) => error);
+  $("#offline").hidden = fresh instanceof Refused || !(fresh instanceof Error); // a refusal is an answer
+  if (fresh instanceof Error) return;
   overview = fresh;
   const names = overview.tables.map(({ name }) => name);
-  paint($("#tables"), names, () => names.map((name) => cards.get(name) ?? newCard(name)));
+  paint($("#tables"), names, () => names.map((name) => cards.get(name) || newCard(name)));
   overview.tables.forEach((table) => drawCard(cards.get(table.name), table));
   $("#unsaved").hidden = overview.tables[0].state.saving;
-  for (const list of [people.elements.player, $("#known")]) {
-    paint(list, overview.players, () => overview.players.map((name) => h("option", { value: name }, name)));
-  }
-  $$("button", people).forEach((button) => (button.disabled = !overview.players.length));
+  drawPlayers(overview.players);
+}
+
+// The chosen player stays chosen. If they are gone, nobody is, and the buttons do nothing.
+function drawPlayers(players) {
+  const [list, options] = [people.elements.player, () => players.map((name) => h("option", { value: name }, name))];
+  const chosen = list.value;
+  paint(list, players, () => [h("option", { value: "" }, t("host.choose")), options()]);
+  paint($("#known"), players, options);
+  list.value = players.includes(chosen) ? chosen : "";
+  $$("button", people).forEach((button) => (button.disabled = !list.value));
 }
 
 $("#new-table").onsubmit = async (event) => {
   event.preventDefault();
   const name = $("input", event.target).value.trim();
-  if (!/^[\p{L}\p{N} _-]+$/u.test(name)) toast(t("host.table_name"));
+  // In an address, slashes and dots would lead to another route.
+  if (/^\.*$|\//.test(name)) toast(t("error.bad_table_name"));
   else if (await change("PUT", pathOf(name))) event.target.reset();
 };
 
+people.elements.player.onchange = () => drawPlayers(overview.players);
 people.onsubmit = async (event) => {
   event.preventDefault();
   const { player: name, to } = valuesIn(people);
-  const merging = overview.players.some((other) => other !== name && other.toLowerCase() === to.trim().toLowerCase());
-  if (merging && !(await ask(t("host.merge.ask", { name, to }), t("host.merge")))) return;
-  if (await change("POST", "/api/players/rename", { name, to })) people.reset();
+  const rename = (merge, on) => change("POST", "/api/players/rename", { name, to, merge }, on);
+  const askFirst = async ({ details }) => (await ask(t("host.merge.ask", { name, to: details.into }), t("host.merge"))) && rename(true);
+  if (await rename(false, { would_merge: askFirst })) people.elements.to.value = "";
 };
 
 $("#delete-player").onclick = async () => {
@@ -97,23 +111,24 @@ $("#delete-player").onclick = async () => {
 
 for (const button of $$("[data-export]")) {
   button.onclick = async () => {
-    const file = await attempt("GET", `/api/export.${button.dataset.export}`, null, SLOW);
+    const file = await read(`/api/export.${button.dataset.export}`, SLOW);
     if (file) h("a", { href: URL.createObjectURL(file), download: `mexico.${button.dataset.export}` }).click();
   };
 }
 
 $("#renew-host-key").onclick = async () => {
-  const answer = (await ask(t("host.renew_own.ask"), t("host.renew_own"))) && (await attempt("POST", "/api/host/key"));
+  const answer = (await ask(t("host.renew_own.ask"), t("host.renew_own"))) && (await chore("POST", "/api/host/key"));
   if (!answer) return;
   remember("host", answer.key);
   location.reload();
 };
 
 enter(async (lobby) => {
-  isHost = Boolean(lobby?.host);
+  isHost = Boolean(lobby && lobby.host);
   $("#locked").hidden = isHost;
   $("#console").hidden = !isHost;
-  if (isHost && !overview) cameras = (await attempt("GET", "/api/host/cameras", null, SLOW))?.cameras ?? [];
+  $("#offline").hidden = true;
+  if (isHost && !overview) cameras = ((await read("/api/host/cameras", SLOW)) || { cameras }).cameras;
   refresh();
 });
 setInterval(refresh, REFRESH_MS);

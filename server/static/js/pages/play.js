@@ -1,119 +1,110 @@
 import { announce } from "../announcer.js";
-import { act, attempt, here, startGame } from "../api.js";
+import { here } from "../api.js";
 import { drawSeats, drawStage } from "../board.js";
-import { advice, drawStatus, isSeeing } from "../camera_status.js";
-import { open } from "../dialogs.js";
-import { score } from "../dice.js";
-import { $, $$, h, icon, paint } from "../dom.js";
+import { drawCamera, filmIfAsked } from "../camera_sheet.js";
+import { isSeeing } from "../camera_status.js";
+import { act, configure, stand, startGame } from "../commands.js";
+import { closeAll } from "../dialogs.js";
+import { $, $$, h, paint } from "../dom.js";
 import { show, valueOf } from "../forms.js";
-import { follow } from "../live.js";
-import { startCamera } from "../filming.js";
-import { enterRoll, reviseRoll } from "../mending.js";
+import { nextPlayers, rollsById, stillHere } from "../game.js";
+import { drawHandEntry, toggleKeypad } from "../hand_entry.js";
+import "../links.js";
+import { follow, shown } from "../live.js";
+import { mightBeTurnOf, proposeTurn, reviseRoll } from "../mending.js";
+import { scoreText, undoText } from "../outcomes.js";
+import "../photo.js";
 import { keepFresh, load } from "../pictures.js";
 import { drawPrompt } from "../prompt.js";
 import { roundsView } from "../rounds.js";
 import { drawSeating } from "../seating.js";
-import { drawSetup, stillHere } from "../setup.js";
+import { beginSetup, drawSetup, endSetup, isSettingUp } from "../setup.js";
 import { enter } from "../shell.js";
 import { onSpaceBar } from "../space_bar.js";
 import { t } from "../texts.js";
 
 const ROOMY_UP_TO = 3; // players; beyond that the camera's picture shrinks
-const [PAUSE, PLAY] = ["M8 5v14M16 5v14", "M7 5l12 7-12 7z"];
-let state, lobby;
-let settingUp = false;
-let wantsCamera = new URLSearchParams(location.search).has("camera");
-
-const isAsleep = () => ["paused", "idle"].includes(state.camera.state);
-const stand = () => lobby && state.game?.stand_on && act("stand", { roll: state.game.stand_on });
-const takesPhotos = () => document.body.classList.contains("takes-photos") && !isSeeing(state.camera);
+let lobby;
 
 function draw() {
+  const state = shown();
   if (!state || lobby === undefined) return;
-  const inSetup = Boolean(lobby) && (settingUp || !state.game);
-  drawSetup(inSetup, state, lobby);
+  const inSetup = Boolean(lobby) && isSettingUp();
+  drawSetup(inSetup, lobby);
   $("#waiting").hidden = Boolean(lobby || state.game);
   $("#game").hidden = inSetup || !state.game;
-  $("#open-players").disabled = !state.game?.turn;
-  drawCamera(state.camera);
+  $("#open-players").disabled = !(state.game && state.game.turn);
+  drawCamera(state);
   show($("#settings"), state.settings);
-  if (state.game) drawGame(state.game);
+  if (state.game) drawGame(state);
 }
 
-function drawCamera(camera) {
-  drawStatus($("#camera-status"), camera);
-  $("#camera-advice").textContent = advice(camera);
-  $("#peek").hidden = !(lobby && isSeeing(camera));
-  $("#pause").hidden = !isSeeing(camera);
-  $("#pause").setAttribute("aria-label", t(isAsleep() ? "camera.resume" : "camera.pause"));
-  paint($("#pause"), isAsleep(), () => icon(isAsleep() ? PLAY : PAUSE));
-}
-
-function drawGame(game) {
-  const onTap = lobby && ((roll) => reviseRoll(state.game, roll));
+function drawGame(state) {
+  const [{ game }, plays] = [state, Boolean(lobby)];
+  const onRoll = plays && ((roll) => reviseRoll(shown().game, roll));
+  const onName = (name) => proposeTurn(shown().game, name);
   $("#game").classList.toggle("roomy", stillHere(game).length <= ROOMY_UP_TO);
-  drawStage($("#stage"), state, onTap);
-  drawSeats($("#seats"), state, onTap);
-  drawPrompt($("#prompt"), state);
+  drawHandEntry(game, plays);
+  drawControls(game);
+  drawPrompt($("#prompt"), state, plays);
+  drawStage($("#stage"), state, onRoll);
+  drawSeats($("#seats"), state, { onRoll, onName, tappable: plays ? mightBeTurnOf(game) : [] });
   drawSeating(game);
   const lists = [$("#side"), $("#rounds")].filter((list) => list.offsetParent !== null);
-  for (const list of lists) paint(list, [game, Boolean(lobby)], () => roundsView(game, onTap));
+  for (const list of lists) paint(list, [game, plays], () => roundsView(game, onRoll));
+}
 
-  const standing = game.rolls.findLast(({ id }) => id === game.stand_on);
-  $("#stand").textContent = standing ? t("stand.on", { score: score(standing.dice) }) : t("stand");
+function drawControls(game) {
+  const standing = rollsById(game).get(game.stand_on);
+  $("#stand").textContent = standing ? t("stand.on", { score: scoreText(standing) }) : t("stand");
+  $("#stand").dataset.about = game.stand_on;
   $("#stand").disabled = !standing;
   $("#stand").hidden = Boolean(game.winner);
-  $("#rematch").hidden = !game.winner;
-  $("#enter").textContent = t(game.winner ? "new_game" : takesPhotos() ? "camera.photo" : "enter_roll");
+  $("#rematch").hidden = $("#next-game").hidden = !game.winner;
+  $("#undo").dataset.about = game.undo && game.undo.event;
   $("#undo").disabled = !game.undo;
-  paint($("#undo"), game.undo, () => h("span", {}, undoLabel(game.undo)));
+  paint($("#undo"), game.undo, () => h("span", {}, undoText(game.undo)));
 }
 
-function undoLabel(undo) {
-  if (!undo) return t("undo");
-  const what = t(`undo.${undo.kind}`, { name: undo.player ?? "", score: undo.dice ? score(undo.dice) : "" });
-  return t("undo.named", { what: what.replace(/\s*[(（][)）]/, "") });
-}
-
-function setUp(wanted) {
-  settingUp = wanted;
-  refreshLobby();
+const andDraw = (change) => () => {
+  change();
   draw();
-}
+};
+const setUp = andDraw(() => {
+  beginSetup();
+  refreshLobby();
+});
 
 $("#stand").onclick = stand;
-$("#undo").onclick = () => act("undo", { event: state.game.undo.event });
-$("#enter").onclick = () => {
-  if (state.game.winner) setUp(true);
-  else if (takesPhotos()) $("#photo").click();
-  else enterRoll(state.game.turn);
+$("#undo").onclick = () => act("undo", { event: shown().game.undo.event }, { label: $("#undo").textContent });
+$("#enter").onclick = andDraw(toggleKeypad);
+$("#rematch").onclick = () => {
+  const players = nextPlayers(shown().game);
+  if (players.length < 2) setUp();
+  else startGame({ players, version: shown().version });
 };
-// With the version, two phones that tap at once start one game.
-$("#rematch").onclick = () =>
-  stillHere(state.game).length < 2 ? setUp(true) : startGame({ players: stillHere(state.game), version: state.version });
-$("#pause").onclick = () => act(isAsleep() ? "resume" : "pause");
-$("#new-game").onclick = () => setUp(true);
-$("#setup-cancel").onclick = () => setUp(false);
-$("#settings").onchange = ({ target }) => attempt("PATCH", `${here}/settings`, { [target.name]: valueOf(target) });
+$("#new-game").onclick = $("#next-game").onclick = setUp;
+$("#setup-cancel").onclick = andDraw(endSetup);
+$("#settings").onchange = ({ target }) => configure({ [target.name]: valueOf(target) });
 $("#history").addEventListener("opened", draw);
 $("#invite").addEventListener("opened", () => load([$("#join-code")], `${here}/code.png`));
-$("#camera").addEventListener("opened", () => lobby && load([$("#camera-code")], `${here}/code.png?camera`));
 addEventListener("resize", draw);
-onSpaceBar(stand);
+onSpaceBar(() => lobby && stand());
 
 const refreshLobby = enter((entered) => {
   lobby = entered;
+  $("#join-link").value = lobby ? lobby.join : "";
   draw();
-  if (lobby && wantsCamera) {
-    wantsCamera = false;
-    open("camera");
-    startCamera();
-  }
+  if (lobby) filmIfAsked();
 });
 follow((now, before) => {
-  state = now;
-  if (before && now.game?.id !== before.game?.id) setUp(false);
+  const gameOf = ({ game }) => game && game.id;
+  if (before && gameOf(now) !== gameOf(before)) {
+    closeAll("#mend, #players"); // they are about the game that has gone
+    endSetup();
+    refreshLobby();
+  }
   draw();
   announce(now, before);
 });
-keepFresh($$(".preview"), () => state && isSeeing(state.camera) && `${here}/camera.jpg`);
+keepFresh($$(".preview"), () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg`);

@@ -1,16 +1,18 @@
-import { attempt, here } from "../api.js";
+import { here, read } from "../api.js";
 import { dice } from "../dice.js";
-import { $, $$, fill, h } from "../dom.js";
-import { follow } from "../live.js";
+import { $, $$, h, paint } from "../dom.js";
+import { follow, records } from "../live.js";
+import { nameView } from "../names.js";
 import { enter } from "../shell.js";
 import { t } from "../texts.js";
 
 let period = "tonight";
+let asked = 0; // only the newest answer is drawn
 
 function place(player) {
   const counts = ["games", "wins", "mexicos"].map((what) => t(`ranking.${what}`, { count: player[what] }));
   return h("li", {},
-    h("div", {}, h("strong", { class: "one-line" }, player.name), h("span", { class: "quiet" }, counts.join(" · "))),
+    h("div", {}, h("strong", {}, nameView(player.name)), h("span", { class: "quiet" }, counts.join(" · "))),
     h("span", { class: "rating" }, String(player.rating)),
   );
 }
@@ -22,12 +24,12 @@ function bar(count, index, counts) {
 }
 
 async function draw() {
-  const asked = period;
-  const [ranking, faces] = await Promise.all([attempt("GET", `/api/ranking?period=${asked}`), attempt("GET", `${here}/faces`)]);
-  if (!ranking || !faces || asked !== period) return;
-  fill($("#ranking"), ranking.players.map(place));
+  const ticket = ++asked;
+  const [ranking, faces] = await Promise.all([read(`/api/ranking?period=${period}`), read(`${here}/faces`)]);
+  if (!ranking || !faces || ticket !== asked) return;
+  paint($("#ranking"), ranking, () => ranking.players.map(place));
   $("#nobody").hidden = ranking.players.length > 0;
-  fill($("#faces"), faces.faces.map(bar));
+  paint($("#faces"), faces, () => faces.faces.map(bar));
   $("#verdict").textContent = t(`faces.${faces.verdict}`);
 }
 
@@ -39,4 +41,5 @@ for (const button of $$("[data-period]")) {
   };
 }
 enter(() => {});
-follow((now, before) => now.version !== before?.version && draw());
+follow(() => {});
+records.addEventListener("ranking", draw);

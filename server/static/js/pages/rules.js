@@ -1,12 +1,8 @@
-import { rollView } from "../dice.js";
+import { BEST_FIRST, rollView } from "../dice.js";
 import { $, fill, h, paint } from "../dom.js";
 import { follow } from "../live.js";
 import { enter } from "../shell.js";
 import { t } from "../texts.js";
-
-const FACES = [6, 5, 4, 3, 2, 1];
-const mixed = FACES.flatMap((high) => FACES.filter((low) => low < high).map((low) => [high, low]));
-const BEST_FIRST = [mixed.at(-1), ...FACES.map((face) => [face, face]), ...mixed.slice(0, -1)];
 
 function explain(rules, { gesture, forfeit }) {
   return [
@@ -17,6 +13,7 @@ function explain(rules, { gesture, forfeit }) {
     rules.free_31 && t("rules.free_31"),
     [t("rules.lowest"), t(`rules.tie.${rules.tie}`), forfeit && `(${forfeit})`].filter(Boolean).join(" "),
     rules.stakes !== "one" && t(`rules.stakes.${rules.stakes}`),
+    rules.tie === "roll_off" && t("rules.roll_off"),
     t(`rules.next_leader.${rules.next_leader}`),
     t("rules.void"),
     [t("rules.stand"), gesture && t("rules.gesture"), rules.auto_stand && t("rules.auto_stand")].filter(Boolean).join(" "),
@@ -26,6 +23,6 @@ function explain(rules, { gesture, forfeit }) {
 fill($("#order"), BEST_FIRST.map((dice) => h("li", {}, rollView({ dice }))));
 enter(() => {});
 follow(({ game, settings }) => {
-  const lines = explain(game?.turn ? game.rules : settings.rules, settings);
+  const lines = explain(game && game.turn ? game.rules : settings.rules, settings);
   paint($("#rules"), lines, () => lines.map((line) => h("li", {}, line)));
 });

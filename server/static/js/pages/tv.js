@@ -1,34 +1,42 @@
-import { announce, changes } from "../announcer.js";
-import { act, hasKey, here } from "../api.js";
+import { announce } from "../announcer.js";
+import { here } from "../api.js";
 import { drawSeats, drawStage } from "../board.js";
 import { advice, drawStatus, isCounting, isSeeing, isTroubled } from "../camera_status.js";
-import { dice, isMexico, score } from "../dice.js";
-import { $, fill, h } from "../dom.js";
-import { follow } from "../live.js";
-import { lossText } from "../outcomes.js";
+import { changes } from "../changes.js";
+import { stand } from "../commands.js";
+import { dice } from "../dice.js";
+import { $, fill, h, paint } from "../dom.js";
+import { follow, shown } from "../live.js";
+import { fitAll, fitted } from "../names.js";
+import { lossText, unscoredText } from "../outcomes.js";
 import { keepFresh, load } from "../pictures.js";
+import { openQuestions } from "../questions.js";
 import { enter } from "../shell.js";
 import { onSpaceBar } from "../space_bar.js";
 import { t } from "../texts.js";
 import { keepAwake } from "../wake_lock.js";
 
 const MOMENT_MS = { mexico: 2500, loss: 4000, winner: 7000 };
-let state, timer;
+let timer, plays;
 
-function notice({ game, camera, settings }) {
-  const last = game?.rolls.at(-1);
-  if (camera.held.length) return t("ask.playing", { score: score(camera.held.at(-1)) });
-  if (game?.void) return t("ask.tilted");
-  if (last && !last.confirmed) return t("tv.unsure", { score: score(last.dice) });
+function hint({ game, camera, settings }) {
   if (isTroubled(camera)) return advice(camera);
-  return game?.stand_on && settings.gesture && isCounting(camera) ? t("hint.gesture") : "";
+  return game && (unscoredText(game) || (game.stand_on && settings.gesture && isCounting(camera) && t("hint.gesture")));
 }
 
-function moments({ roll, outcome, winner }, { forfeit }) {
+function drawNotice(state) {
+  const [question] = openQuestions(state);
+  const text = !question ? hint(state) : question.kind === "tilted" ? question.text : `${question.text} ${t("tv.answer")}`;
+  $("#notice").classList.toggle("asking", Boolean(question));
+  paint($("#notice"), text, () => text && fitted(text));
+  fitAll($("#notice"));
+}
+
+function moments({ mexico, outcome, winner }, { forfeit }) {
   const headline = (text) => h("strong", {}, text);
   return [
-    roll && isMexico(roll.dice) && ["mexico", dice(roll.dice), headline(t("mexico")), h("p", {}, roll.player)],
-    outcome?.losers.length &&
+    mexico && ["mexico", dice(mexico.dice), headline(t("mexico")), h("p", {}, mexico.player)],
+    outcome && outcome.losers.length &&
       ["loss", dice(outcome.dice), headline(lossText(outcome)), forfeit && h("p", { class: "forfeit" }, forfeit)],
     winner && ["winner", dice([2, 1]), headline(t("wins", { name: winner }))],
   ].filter(Boolean);
@@ -44,18 +52,19 @@ function celebrate([first, ...later]) {
 }
 
 enter((lobby) => {
+  plays = Boolean(lobby && lobby.plays);
   $("#join").hidden = !lobby;
   if (lobby) load([$("#join-code")], `${here}/code.png`);
-});
+}, { onlyShows: true });
 follow((now, before) => {
-  state = now;
+  $("main").classList.toggle("no-game", !now.game);
   drawStatus($("#camera-status"), now.camera);
   drawStage($("#stage"), now);
   drawSeats($("#seats"), now);
-  $("#notice").textContent = notice(now);
-  if (now.version !== before?.version) celebrate(moments(changes(now, before), now.settings));
+  drawNotice(now);
+  if (before && now.version !== before.version) celebrate(moments(changes(now, before), now.settings));
   announce(now, before);
 });
-onSpaceBar(() => hasKey() && state?.game?.stand_on && act("stand", { roll: state.game.stand_on }));
-keepFresh([$(".preview")], () => state && isSeeing(state.camera) && `${here}/camera.jpg`);
+onSpaceBar(() => plays && stand());
+keepFresh([$(".preview")], () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg`);
 keepAwake();

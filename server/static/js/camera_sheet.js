@@ -1,0 +1,61 @@
+// The scorecard's camera sheet, and the buttons for the camera in its header.
+
+import { hasKey, here } from "./api.js";
+import { advice, drawStatus, isSeeing } from "./camera_status.js";
+import { act } from "./commands.js";
+import { choose, open } from "./dialogs.js";
+import { score } from "./dice.js";
+import { $, icon, paint } from "./dom.js";
+import { filming, job, setTorch, startFilming, stopFilming } from "./filming.js";
+import { hasTorch } from "./lens.js";
+import { load } from "./pictures.js";
+import { listed, t } from "./texts.js";
+
+const [PAUSE, PLAY] = ["M8 5v14M16 5v14", "M7 5l12 7-12 7z"];
+
+export function drawCamera({ camera, game }) {
+  const asleep = ["paused", "idle"].includes(camera.state);
+  drawStatus($("#camera-status"), camera);
+  $("#camera-advice").textContent = advice(camera);
+  $("#peek").hidden = !(hasKey() && isSeeing(camera));
+  $("#quick-photo").hidden = isSeeing(camera) || !game;
+  $("#pause").hidden = !isSeeing(camera);
+  $("#pause").setAttribute("aria-label", t(asleep ? "camera.resume" : "camera.pause"));
+  $("#pause").onclick = () => (asleep ? resume(camera.held) : act("pause"));
+  paint($("#pause"), asleep, () => icon(asleep ? PLAY : PAUSE));
+}
+
+async function resume(held) {
+  const count = !held.length ? 0 : await choose(t("ask.held", { scores: listed(held.map(score)) }), [
+    { label: held.length > 1 ? t("ask.count_all", { count: held.length }) : t("ask.count"), value: held.length },
+    { label: t("ask.discard"), value: 0 },
+  ]);
+  if (count !== null) act("resume", { count });
+}
+
+// The code for a camera phone leads to "?camera". It is used up, or a reload would undo a stop.
+export function filmIfAsked() {
+  const address = new URL(location);
+  if (!address.searchParams.has("camera")) return;
+  address.searchParams.delete("camera");
+  history.replaceState(null, "", address);
+  open("camera");
+  startFilming();
+}
+
+function drawButtons({ detail: problem } = {}) {
+  $("#be-camera").hidden = Boolean(job());
+  $("#stop-camera").hidden = !job();
+  $("#torch").hidden = !(job() && hasTorch());
+  $("#torch").setAttribute("aria-pressed", Boolean(job() && job().torch));
+  $("#camera-problem").hidden = !problem;
+  $("#camera-problem").textContent = problem;
+  if (problem) open("camera"); // what to do about it takes longer to read than a message stays
+}
+
+$("#be-camera").onclick = startFilming;
+$("#stop-camera").onclick = stopFilming;
+$("#torch").onclick = () => setTorch(!job().torch);
+$("#camera").addEventListener("opened", () => hasKey() && load([$("#camera-code")], `${here}/code.png?camera`));
+filming.addEventListener("change", drawButtons);
+drawButtons();

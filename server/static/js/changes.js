@@ -1,0 +1,39 @@
+// What is new between two states. After a gap, only the newest of it.
+//
+// A Mexico, a lost life and a win are news once they are sure, which may be when a roll is confirmed.
+
+import { isMexico, score } from "./dice.js";
+import { last } from "./dom.js";
+import { freshOutcome, guessBehindOutcome, rollsById, shownRound, unsureRolls } from "./game.js";
+import { openQuestions } from "./questions.js";
+
+const sureWinner = (game) => (game.winner && !guessBehindOutcome(game) ? game.winner : null);
+
+function sureOutcome(game, old) {
+  const outcome = freshOutcome(game);
+  if (!outcome || guessBehindOutcome(game)) return null;
+  const round = old && old.rounds[game.rounds.indexOf(shownRound(game))];
+  const loss = ({ losers, lives_lost: lives }) => JSON.stringify([losers, lives]);
+  const told = round && round.outcome && !unsureRolls(old, [round]).length && loss(round.outcome) === loss(outcome);
+  return told ? null : outcome;
+}
+
+export function changes(now, before) {
+  const { game } = now;
+  if (!game || !before) return {};
+  const old = before.game && before.game.id === game.id ? before.game : null;
+  const known = old ? rollsById(old) : new Map();
+  const isKnown = ({ id, dice }) => known.has(id) && score(known.get(id).dice) === score(dice);
+  const newest = last(game.rolls);
+  const isNewlySure = newest && newest.confirmed && !(isKnown(newest) && known.get(newest.id).confirmed);
+  const asked = openQuestions(before).map(({ id }) => id);
+  return {
+    roll: last(game.rolls.filter((roll) => !isKnown(roll))),
+    mexico: isNewlySure && isMexico(newest.dice) ? newest : null,
+    question: openQuestions(now).find(({ id }) => !asked.includes(id)),
+    outcome: sureOutcome(game, old),
+    winner: old && sureWinner(old) === game.winner ? null : sureWinner(game),
+    turn: !old || game.turn !== old.turn || game.round !== old.round ? game.turn : null,
+    stood: game.undo && game.undo.kind === "stood" && game.undo.event > before.version,
+  };
+}

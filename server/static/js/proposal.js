@@ -1,0 +1,90 @@
+// The last step of all mending: the sheet shows what a change would do, and makes it on a tap.
+
+import { explain, Refused } from "./api.js";
+import { act, preview } from "./commands.js";
+import { open } from "./dialogs.js";
+import { $, fill, h, paint } from "./dom.js";
+import { effectView } from "./effect.js";
+import { follow, shown } from "./live.js";
+import { t } from "./texts.js";
+
+const sheet = $("#mend");
+let current = null; // the proposal in the sheet
+
+// Puts a step of mending into the sheet, in place of the one before.
+export function showStep(title, ...content) {
+  current = null;
+  $("#mend-title").textContent = title;
+  fill($("#mend-step"), content);
+  open("mend");
+  sheet.scrollTop = 0;
+}
+
+// `ways` are the actions that could be meant, the likeliest first: { action, fields, label }. A
+// label may be a function of the preview. `more` gives further content from the first preview, and
+// `refused` from the refusal, if no way is open.
+export function propose(game, title, ways, { more = () => null, refused = () => null } = {}) {
+  const body = h("div", { class: "stack" }, h("p", { class: "quiet" }, t("effect.waiting")));
+  showStep(title, body);
+  current = { game, ways, more, refused, body, since: shown().version };
+  refresh(current);
+}
+
+async function tryWay(game, way) {
+  try {
+    return { way, answer: await preview(way.action, { game: game.id, ...way.fields }) };
+  } catch (error) {
+    if (error instanceof Refused) return { way, refusal: error };
+    throw error;
+  }
+}
+
+async function refresh(proposal) {
+  const { version } = shown();
+  const tried = await Promise.all(proposal.ways.map((way) => tryWay(proposal.game, way))).catch(explain);
+  if (proposal !== current || version !== shown().version) return;
+  if (!tried) return sheet.close();
+  proposal.version = version;
+  draw(proposal, tried);
+}
+
+// Ways that come to the same are one.
+function distinct(tried) {
+  const print = ({ answer }) => JSON.stringify(answer.effect);
+  const allowed = tried.filter(({ answer }) => answer);
+  return allowed.filter((one, at) => allowed.findIndex((other) => print(other) === print(one)) === at);
+}
+
+function draw(proposal, tried) {
+  const { game, body, more, refused } = proposal;
+  const [options, overtaken] = [distinct(tried), proposal.version !== proposal.since];
+  const facts = [overtaken, options.map(({ answer }) => [answer.effect, answer.repair])];
+  const card = ({ way, answer }, at) => {
+    const label = typeof way.label === "function" ? way.label(answer) : options.length > 1 && way.label;
+    const after = answer.mended || answer.game;
+    return h("section", { class: "way" },
+      label && h("h3", {}, label),
+      effectView(answer.effect || { moved: [], lives: [] }, game, after),
+      h("button", { class: at === 0 && "primary", "data-focus": at, onclick: () => apply(proposal, way) }, t("effect.apply")),
+    );
+  };
+  body.dataset.about = JSON.stringify(facts);
+  paint(body, facts, () => [
+    overtaken && h("p", { class: "warning" }, t("effect.overtaken")),
+    options.length ? [options.map(card), more(options[0].answer)] : [h("p", {}, tried[0].refusal.message), refused(tried[0].refusal)],
+  ]);
+}
+
+// With the version that was previewed, it does what was shown or nothing.
+async function apply(proposal, { action, fields }) {
+  proposal.isApplying = true;
+  const done = await act(action, { game: proposal.game.id, ...fields, version: proposal.version }, { label: $("#mend-title").textContent });
+  proposal.isApplying = false;
+  if (done && proposal === current) sheet.close();
+  else if (proposal === current) refresh(proposal);
+}
+
+// Play goes on while someone thinks, so the preview follows it.
+follow((now, before) => {
+  if (sheet.open && current && !current.isApplying && now.version !== before.version) refresh(current);
+});
