@@ -59,6 +59,7 @@ class Die:
     doubt: Doubt | None = None
     pips: tuple[tuple[float, float], ...] = ()  # where the second opinion counted them
     tilt: float = 0  # the belief, from 0 to 1, that it does not lie flat
+    normal: tuple[float, float] = (0, 0)  # of the top face, rightwards and downwards in the picture
 
 
 @dataclass(frozen=True)

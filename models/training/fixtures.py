@@ -92,7 +92,7 @@ ORDINARY = {
     "empty": Case(values=(), surface=surfaces.wood),
     "keyboard": Case(values=(), die_px=36, things=(clutter.keyboard,)),
     "numeral-dice": Case(
-        values=(), things=(clutter.numeral_die, clutter.polyhedral_die), trouble="lookalike"
+        values=(), things=(clutter.polyhedral_die,), trouble="lookalike"
     ),
     "tilted": Case(trouble="tilted", degrees=85),
     "covered": Case(trouble="covered"),

@@ -14,6 +14,7 @@ from .render.surfaces import random_surface
 SUBJECTS: dict[str, tuple[Callable[[Chance, Array], Shot], int]] = {
     "close-ups": (subjects.close_up, 2000),
     "tables": (subjects.table, 600),
+    "grounds": (subjects.ground, 120),
 }
 SURFACES_PER_SHARD = 120
 
@@ -28,7 +29,7 @@ def render_shard(path: Path, seed: int, photos: list[Photo]) -> None:
         return
     draw, count = SUBJECTS[path.parent.name]
     chance = Chance(f"train/{seed}/{path.parent.name}/{path.stem}")
-    parts = parts_without_dice(chance, photos, tries=50)
+    parts = parts_without_dice(chance, photos, tries=60)
     surfaces = [random_surface(chance, parts) for _ in range(SURFACES_PER_SHARD)]
     store(path, [draw(chance, chance.choice(surfaces)) for _ in range(count)])
 

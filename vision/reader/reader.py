@@ -142,7 +142,7 @@ def _described(dice: list[Finding], picture: Picture) -> tuple[Die, ...]:
         leaning = 0 if found.is_covered else tilt(found, dice, max(picture.shape))
         doubt, confidence = _doubt(found, picture, leaning), float(found.beliefs[found.value])
         pips = min(found.views, key=lambda view: abs(len(view.pips) - found.value)).pips
-        return Die(found.value, confidence, found.box, doubt, pips, leaning)
+        return Die(found.value, confidence, found.box, doubt, pips, leaning, tuple(found.up))
 
     return tuple(sorted(map(described, dice), key=lambda die: die.box.x))
 

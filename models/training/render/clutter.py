@@ -60,12 +60,6 @@ def keyboard(chance: Chance) -> list[Solid]:
     return keys
 
 
-def numeral_die(chance: Chance) -> list[Solid]:
-    cube = block(chance, (1, 1, 1), chance.any_colour(), chance.uniform(0.05, 0.4))
-    sign = str(chance.randint(1, 6)) if chance.odds(0.7) else None
-    return [_printed(chance, cube, decals.lettering(chance, sign), faces=63)]
-
-
 def polyhedral_die(chance: Chance) -> list[Solid]:
     die = block(chance, (1.7, 1.7, 1), chance.any_colour(), 0.02)
     shapes = [(3, [70.5]), (5, [63.4]), (6, [41.8, 70.5]), (4, [55.0, 80.0])]
@@ -150,6 +144,81 @@ def gadget(chance: Chance) -> list[Solid]:
     return parts
 
 
+def plug(chance: Chance) -> list[Solid]:
+    """A USB plug on its cable, with the origin on the two holes in its metal end."""
+    width, colour = chance.uniform(0.8, 1.1), chance.any_colour()
+    end = block(chance, (1, width, 0.35), chance.hsv(saturation=(0, 0.3), value=(0.5, 0.95)), 0.06)
+    holes, x, y, half = decals.blank(), chance.randint(22, 40), chance.randint(11, 16), 6
+    for middle in (32 - y, 32 + y):
+        holes[middle - half : middle + half, x - half + 1 : x + half - 1] = 255
+    holes[32, :] = chance.choice([0, 120])
+    _printed(chance, end, holes)["decal_colour"] = chance.choice([chance.black, chance.white])()
+    grip = block(chance, (chance.uniform(1.2, 2.4), width * 1.3, 0.6), colour, 0.3)
+    cable = block(chance, (6, 0.3, 0.3), colour, 0.3)
+    place([grip], 1 + grip["half"][0], 0, 0)
+    place([cable], 7 + 2 * grip["half"][0], 0, 0)
+    return [end, grip, cable]
+
+
+def socket(chance: Chance) -> list[Solid]:
+    """A strip with groups of holes: a power socket, a hinge, a speaker, a pencil sharpener."""
+    half = chance.scale(1.8, 6), chance.uniform(0.7, 1.6), chance.scale(0.1, 0.8)
+    strip = block(chance, half, chance.choice([chance.any_colour, chance.metal])())
+    gap, radius, pitch = chance.uniform(0.3, 0.55), chance.uniform(0.1, 0.25), chance.scale(1, 2.5)
+    group = chance.choice([[(0, 0)], [(0, -gap), (0, gap)], [(gap, 0), (-gap, -gap), (-gap, gap)]])
+    holes = [(u + step * pitch, v, radius) for step in range(-2, 3) for u, v in group]
+    set_pips(strip, TOP, [hole for hole in holes if abs(hole[0]) < half[0]], chance.black())
+    strip["pip_depth"] = chance.random()
+    return [strip]
+
+
+def door_key(chance: Chance) -> list[Solid]:
+    """With the origin on its head, which has a hole or three."""
+    metal = chance.metal()
+    head = block(chance, (1, chance.uniform(0.8, 1.2), 0.12), metal, 0.1)
+    head["corner"] = chance.uniform(0.2, 0.8)
+    head["body"] = chance.choice([metal, metal, chance.any_colour()])
+    holes = [(chance.uniform(-0.6, 0), 0.0, chance.uniform(0.15, 0.35))]
+    holes += [(-0.2, v, 0.14) for v in chance.choice([(), (), (-0.55, 0.55)])]
+    set_pips(head, TOP, holes, chance.any_colour())
+    blade = block(chance, (1.5, 0.32, 0.08), metal, 0.05)
+    blade["vein"], blade["vein_share"], blade["vein_scale"] = metal * 0.3, 0.8, (0.2, 9, 1)
+    place([blade], 2.3, 0, 0)
+    return [head, blade]
+
+
+def counter(chance: Chance) -> list[Solid]:
+    """A pawn, a washer or a printed spot: round, with a round middle."""
+    height = chance.choice([0.04, 0.04, 0.3, 0.7])
+    disc = _disc(chance, chance.uniform(0.9, 1.4), height, chance.any_colour())
+    if chance.odds(0.4):
+        head = block(chance, (0.55, 0.55, 0.55), disc["body"], 0.55)
+        head["centre"][2], head["gloss"] = chance.uniform(1, 2.2), 1.2
+        return [disc, head]
+    set_pips(disc, TOP, [(0, 0, chance.uniform(0.2, 0.9))], chance.any_colour())
+    disc["pip_ring"] = chance.choice([0, 0.6])
+    return [disc]
+
+
+def studded(chance: Chance) -> list[Solid]:
+    """A remote control or a toy brick."""
+    colour, pitch = chance.any_colour(), chance.uniform(0.7, 1.1)
+    columns, rows = chance.randint(4, 6), chance.randint(2, 3)
+    body = block(chance, (columns * pitch * 0.6, rows * pitch * 0.55, 0.45), colour)
+    spots = itertools.product(range(columns), range(rows))
+    studs = [((u - columns / 2 + 0.5) * pitch, (v - rows / 2 + 0.5) * pitch) for u, v in spots]
+    paint = chance.choice([colour, chance.any_colour()])
+    set_pips(body, TOP, [(u, v, 0.3 * pitch) for u, v in studs], paint)
+    body["pip_depth"] = -0.8
+    return [body]
+
+
+def wall(chance: Chance) -> list[Solid]:
+    """A tray's rim or a coaster, as would hold up a tilted die."""
+    half = chance.uniform(0.5, 4), chance.uniform(2, 7), chance.uniform(0.2, 1.2)
+    return [block(chance, half, chance.any_colour(), chance.uniform(0.05, 0.4))]
+
+
 def fingers(chance: Chance, height: float = 0) -> list[Solid]:
     """The first one's tip is at the origin, and they point along -x."""
     skin, radius, hand = chance.skin(), chance.uniform(0.75, 1.25), []
@@ -165,7 +234,11 @@ def fingers(chance: Chance, height: float = 0) -> list[Solid]:
 THINGS: dict[Thing, float] = {
     dominoes: 24,
     keyboard: 8,
-    numeral_die: 9,
+    plug: 9,
+    socket: 6,
+    door_key: 6,
+    counter: 5,
+    studded: 4,
     polyhedral_die: 9,
     coin_or_cap: 14,
     button: 3,

@@ -1,20 +1,20 @@
 """Pip dice, in every make that people bring to a table."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .chance import Array, Chance
 from .decals import lettering
-from .solids import TOP, Solid, Vector, block, set_pips
+from .solids import EMBLEM, TOP, Solid, Vector, block, set_pips
 
 MATERIALS = {
     "white": 36.0,
     "coloured": 24.0,
     "black": 5.0,
     "translucent": 15.0,
-    "casino": 3.0,
+    "casino": 5.0,
     "pearly": 9.0,
     "speckled": 2.0,
     "wooden": 7.0,
@@ -31,6 +31,13 @@ class Make:
     pips: dict[int, list[Vector]]
     colours: dict[int, Array]
 
+    def with_emblem(self, chance: Chance, decal: Array, values: list[int]) -> "Make":
+        """The same dice, with a design in place of those values' pips."""
+        blank = self.blank.copy()
+        ink = self.colours[2] if chance.odds(0.7) else _pip_colour(chance, blank["body"], "white")
+        blank["decal"], blank["decal_colour"], blank["decal_faces"] = decal, ink, 0
+        return replace(self, blank=blank, pips=self.pips | {value: [] for value in values})
+
     def die(self, chance: Chance, value: int) -> Solid:
         die = self.blank.copy()
         first = chance.choice([side for side in range(1, 7) if side not in (value, 7 - value)])
@@ -40,7 +47,8 @@ class Make:
             if face != TOP and chance.odds(0.5):
                 pips = [(-v, u, radius) for u, v, radius in pips]
             set_pips(die, face, pips, self.colours[shown])
-        die["value"] = value
+            die["decal_faces"] |= (not pips) << face
+        die["value"] = value if self.pips[value] else EMBLEM
         return die
 
 
@@ -59,7 +67,7 @@ def random_make(chance: Chance, material: str | None = None, asian: bool | None 
             colours[value] = colours[1]
     elif material == "white" and chance.odds(0.08):
         colours = {value: chance.hsv(saturation=(0.6, 1), value=(0.3, 0.8)) for value in colours}
-    if chance.odds(0.04):
+    if chance.odds(0.3 if material == "casino" else 0.04):
         blank["decal"] = lettering(chance, small=True) * chance.uniform(0.3, 0.9)
         blank["decal_faces"] = chance.choice([63, 1 << TOP])
         blank["decal_colour"] = chance.choice([paint, chance.metal()])

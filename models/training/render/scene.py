@@ -32,6 +32,7 @@ class Truth:
     tilted: bool
     up: Array  # the top face's normal, rightwards and downwards in the picture
     contrast: float = 255  # grey levels between the faintest pips and their face
+    design: int = -1  # which emblem it shows, if a known one
 
 
 @dataclass(frozen=True)
@@ -102,12 +103,11 @@ class Scene:
         tip(die, lean, chance.choice([0, math.pi, math.pi]))
         prop = make.die(chance, chance.randint(1, 6))
         if chance.odds(0.65):
-            half = chance.uniform(0.5, 4), chance.uniform(2, 7), chance.uniform(0.2, 1.2)
-            prop = block(chance, half, chance.any_colour(), chance.uniform(0.05, 0.4))
+            prop = clutter.wall(chance)[0]
         place([prop], float(prop["half"][0]) + 0.2, chance.around(0.5), 0)
         while _overlap(prop, die):
             place([prop], 0.06, 0, 0)
-        self.add([die, prop], x, y, way)
+        self.add([die, prop] if chance.odds(0.75) else [die], x, y, way)  # cloth folds unseen
 
     def cover(self, die: Solid, camera: Camera) -> None:
         """Holds fingers or a card between the camera and a part of a die's top face."""
@@ -147,11 +147,12 @@ class Scene:
 
         x, y = np.floor(seen(FACE_POINTS)).astype(int).T
         inside = (x >= 0) & (x < camera.width) & (y >= 0) & (y < camera.height)
-        pips = die["pips"][TOP, : die["value"]].copy()
+        pips = die["pips"][TOP, : die["pip_count"][TOP]].copy()
         middles = np.column_stack([pips[:, :2], np.ones(len(pips))])
         spots = middles[:, None] + pips[:, None, 2:] * WITHIN_A_PIP
         face = np.median(_colours(picture, seen(FACE_POINTS) / shrink), axis=0)
         strengths = np.abs(_colours(picture, seen(spots) / shrink) - face) @ (0.2, 0.5, 0.3)
+        ink = np.ptp(_colours(picture, seen(FACE_POINTS) / shrink) @ (0.2, 0.5, 0.3)) / 2
         return Truth(
             value=int(die["value"]),
             box=box_of([die], camera) / shrink,
@@ -159,7 +160,7 @@ class Scene:
             top_seen=float((owner[y[inside], x[inside]] == index).sum() / len(FACE_POINTS)),
             tilted=bool(die["axes"][2, 2] < math.cos(TILTED_FROM)),
             up=(camera.axes @ die["axes"][:, 2])[:2],
-            contrast=float(np.quantile(strengths.mean(axis=1), 0.3)),
+            contrast=float(np.quantile(strengths.mean(axis=1), 0.3) if len(pips) else ink),
         )
 
 

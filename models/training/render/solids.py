@@ -11,6 +11,7 @@ from .chance import Array, Chance
 
 MOST_PIPS = 18  # a double-nine domino
 DECAL_PX = 64
+EMBLEM = 7  # the value of a die that shows a crest, word or numeral
 TOP = 4  # faces are numbered +x, -x, +y, -y, +z, -z
 
 Vector = tuple[float, float, float]
@@ -19,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 SOLID = np.dtype(
     [
-        ("value", "i4"),  # pips on top, or 0 for anything but a pip die
+        ("value", "i4"),  # pips on top, EMBLEM, or 0 for anything but a die
         ("centre", "f4", 3),
         ("axes", "f4", (3, 3)),  # columns: its own x, y and z in the world
         ("half", "f4", 3),  # half extents

@@ -1,21 +1,31 @@
-"""The two kinds of training picture: a table for the locator, a close-up for the face reader."""
+"""The training pictures: a table for the locators, a close-up for the face readers."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from . import clutter
+from . import clutter, emblems
 from .camera import random_camera
 from .chance import Array, Chance
-from .dice import random_make
+from .dice import Make, random_make
 from .scene import Scene, Shot, box_of
+from .solids import EMBLEM
 
 TABLE_PX = 192
-CLOSE_UP_PX = 88
-CLOSE_UP_DIE_PX = 48  # leaves room to shift and zoom the 64-pixel crop
+CLOSE_UP_PX = 96
+CLOSE_UP_DIE_PX = 48  # leaves room to turn, shift and zoom the 64-pixel crop
 OVERSAMPLE = 1.25
 
 FAINTEST_PIPS = 17  # grey levels; a die that nobody could read would teach that blots are dice
 
-CLOSE_UPS = {"die": 73, "tilted": 4.5, "covered": 4.5, "clutter": 14, "pair": 2, "surface": 2}
+CLOSE_UPS = {"die": 70, "tilted": 5, "covered": 5, "clutter": 16, "pair": 2, "surface": 2}
+
+
+def _with_emblem(chance: Chance, make: Make, value: int) -> tuple[Make, int]:
+    """That value shows a design, and the design's number. Numerals take every face."""
+    number = emblems.random_design(chance)
+    values = [*range(1, 7)] if number < emblems.NUMERALS or chance.odds(0.15) else [value]
+    return make.with_emblem(chance, emblems.design(chance, number), values), number
 
 
 def table(chance: Chance, surface: Array) -> Shot:
@@ -31,13 +41,16 @@ def table(chance: Chance, surface: Array) -> Shot:
         scene.add(chance.weighted(clutter.THINGS)(chance), *anywhere())
     for _ in range(chance.randint(0, min(2 + round(220 / die_px), 12))):
         make = random_make(chance) if chance.odds(0.6) else make
-        die = make.die(chance, chance.randint(1, 6))
+        value = chance.choice([1, 1, 2, 3, 4, 5, 6])
+        die = (_with_emblem(chance, make, value)[0] if chance.odds(0.07) else make).die(
+            chance, value
+        )
         dice = [solid for solid in scene.solids if solid["value"]]
         if chance.odds(0.03):
             scene.add_leaning(make, chance.randint(1, 6), *anywhere())
         elif dice and chance.odds(0.42):
             scene.add_beside([die], chance.choice(dice), chance.choice([0, chance.random()]))
-        elif scene.add([die], *anywhere()) and chance.odds(0.04):
+        elif scene.add([die], *anywhere()) and chance.odds(0.1):
             scene.cover(die, camera)
     return scene.photograph(camera, surface, OVERSAMPLE)
 
@@ -47,6 +60,9 @@ def close_up(chance: Chance, surface: Array) -> Shot:
     side, scene, make = round(CLOSE_UP_PX * OVERSAMPLE), Scene(chance), random_make(chance)
     camera, kind = random_camera(chance, side, side, 20), chance.weighted(CLOSE_UPS)
     size, value = CLOSE_UP_DIE_PX * OVERSAMPLE, chance.choice([1, 2, 3, 4, 5, 6, 6])
+    design = -1
+    if kind == "die" and chance.odds(0.2):
+        make, design = _with_emblem(chance, make, chance.choice([value] * 4 + [value % 6 + 1]))
     if kind == "clutter":
         scene.add(chance.weighted(clutter.THINGS)(chance), 0, 0)
         top = scene.solids[0]["centre"] * (0, 0, 1.5)
@@ -70,9 +86,18 @@ def close_up(chance: Chance, surface: Array) -> Shot:
         scene.add_beside([make.die(chance, chance.randint(1, 6))], die, gap)
     if chance.odds(0.14):
         scene.add_beside(chance.weighted(clutter.THINGS)(chance), die, chance.random() / 2)
+    elif chance.odds(0.12):  # or else any wall would mean a tilt
+        scene.add_beside(clutter.wall(chance), die)
     if kind == "covered":
         scene.cover(die, camera)
     shot = scene.photograph(camera.framing(box_of([die], camera), size), surface, OVERSAMPLE)
     if shot.dice[0].contrast < FAINTEST_PIPS or shot.dice[0].top_seen < 0.25:
         return close_up(chance, surface)
-    return Shot(shot.picture, shot.dice[:1])
+    truth = shot.dice[0]
+    return Shot(shot.picture, [replace(truth, design=design if truth.value == EMBLEM else -1)])
+
+
+def ground(chance: Chance, surface: Array) -> Shot:
+    """A bare table, for real dice to be pasted on."""
+    camera = random_camera(chance, TABLE_PX, TABLE_PX, 10)
+    return Scene(chance).photograph(camera, surface)

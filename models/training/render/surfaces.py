@@ -1,5 +1,6 @@
 """Table tops: wood, felt, stone, cloth, printed mats, and parts of photos with no dice in them."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 
@@ -113,6 +114,31 @@ def printed(chance: Chance) -> Array:
     return (picture.astype(np.float32) / 255) ** 2.2
 
 
+def board(chance: Chance) -> Array:
+    """A game board: rows of outlined circles or squares, some with a spot or a sign inside."""
+    picture = (plain(chance) ** (1 / 2.2) * 255).astype(np.uint8)
+    inks = [(chance.any_colour() ** (1 / 2.2) * 255).tolist() for _ in range(4)]
+    line, pitch = (chance.black() ** (1 / 2.2) * 255).tolist(), chance.randint(18, 56)
+    radius, is_round = round(pitch * chance.uniform(0.3, 0.46)), chance.odds(0.75)
+    filled, widths = chance.uniform(0.3, 1), (-1, chance.randint(1, 3))
+    for x, y in itertools.product(range(0, SIDE, pitch), repeat=2):
+        if not chance.odds(filled):
+            continue
+        for ink, width in zip((chance.choice(inks), line), widths, strict=True):
+            if is_round:
+                cv2.circle(picture, (x, y), radius, ink, width, cv2.LINE_AA)
+            else:
+                corners = (x - pitch // 2, y - pitch // 2), (x + pitch // 2, y + pitch // 2)
+                cv2.rectangle(picture, *corners, ink, width)
+        if is_round and chance.odds(0.25):
+            spot = round(radius * chance.uniform(0.2, 0.7))
+            cv2.circle(picture, (x, y), spot, chance.choice(inks), -1, cv2.LINE_AA)
+        elif chance.odds(0.15):
+            corner = x - radius // 2, y + radius // 2
+            cv2.putText(picture, word(chance, 1), corner, 0, radius / 22, line, 2)
+    return (picture.astype(np.float32) / 255) ** 2.2
+
+
 def bold(chance: Chance) -> Array:
     """Leopard, zebra and leaves in dark and light, against which a white die has no outline."""
     cells = chance.scale(4, 26)
@@ -173,11 +199,12 @@ KINDS: dict[Callable[[Chance], Array], float] = {
     weave: 8,
     dots: 5,
     printed: 15,
+    board: 8,
 }
 
 
 def random_surface(chance: Chance, photo_parts: Sequence[Array] = ()) -> Array:
-    if photo_parts and chance.odds(0.2):
+    if photo_parts and chance.odds(0.3):
         return (chance.choice(photo_parts).astype(np.float32) / 255) ** 2.2
     surface = chance.weighted(KINDS)(chance)
     if chance.odds(0.25):

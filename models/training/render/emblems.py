@@ -1,0 +1,74 @@
+"""Crests, words and numerals: what dice show in place of pips."""
+
+import math
+
+import cv2
+import numpy as np
+
+from .chance import Array, Chance
+from .decals import MIDDLE, blank, lettering, word
+from .solids import DECAL_PX
+from .surfaces import clouds
+
+NUMERALS = 8  # the first designs. A 9 is a 6 upside down
+DESIGNS = 400
+
+
+def random_design(chance: Chance) -> int:
+    return chance.randrange(NUMERALS if chance.odds(0.3) else DESIGNS)
+
+
+def design(chance: Chance, number: int) -> Array:
+    """One of the designs that training knows. A numeral comes in a new typeface each time."""
+    if number < NUMERALS:
+        return lettering(chance, str(number + 1))
+    return crest(Chance(f"train/design/{number}"))
+
+
+def crest(chance: Chance) -> Array:
+    """A new design."""
+    draw = chance.weighted({_arms: 34, _star: 14, _name: 22, _badge: 20, lettering: 10})
+    decal = draw(chance)
+    return decal if 0.04 < decal.mean() / 255 < 0.55 else crest(chance)
+
+
+def _arms(chance: Chance) -> Array:
+    """A beast, a leaf or a crown, as far as a camera can tell: a ragged, often mirrored figure."""
+    field = clouds(chance, chance.randint(5, 13), side=DECAL_PX)
+    if chance.odds(0.65):
+        field = (field + field[:, ::-1]) / math.sqrt(2)
+    steps = (np.arange(DECAL_PX) - MIDDLE + 0.5) / chance.uniform(17, 26)
+    reach = np.hypot(steps[None], steps[:, None])
+    figure = (field + chance.uniform(0.2, 1.1) - 1.2 * reach**4 > 0) & (reach < 1.15)
+    return np.asarray(cv2.GaussianBlur(figure.astype(np.uint8) * 255, (3, 3), 0))
+
+
+def _star(chance: Chance) -> Array:
+    points, outer, inner = chance.randint(3, 8), chance.uniform(17, 27), chance.uniform(0.25, 0.6)
+    turns = np.arange(2 * points) * math.pi / points
+    radii = outer * np.tile([1, inner], points)
+    corners = (MIDDLE + radii * np.array([np.sin(turns), -np.cos(turns)])).T.astype(np.int32)
+    decal = blank()
+    if chance.odds(0.7):
+        return cv2.fillPoly(decal, [corners], 255, cv2.LINE_AA)
+    return cv2.polylines(decal, [corners], True, 255, chance.randint(2, 4), cv2.LINE_AA)
+
+
+def _name(chance: Chance) -> Array:
+    lines = chance.choice([[0], [0], [-9, 9], [-14, 0, 14]])
+    words = [lettering(chance, word(chance, chance.randint(2, 5))) for _ in lines]
+    return np.asarray(np.max([np.roll(w, y, 0) for w, y in zip(words, lines, strict=True)], axis=0))
+
+
+def _badge(chance: Chance) -> Array:
+    """A ring or a shield, with a smaller design inside."""
+    decal, size, width = blank(), chance.randint(19, 26), chance.choice([-1, 2, 3, 4])
+    shield = np.array([(-0.8, -0.9), (0.8, -0.9), (0.8, 0.3), (0, 1), (-0.8, 0.3)])
+    corners = (MIDDLE + size * shield).astype(np.int32)
+    if chance.odds(0.5):
+        cv2.circle(decal, (MIDDLE, MIDDLE), size, 255, width, cv2.LINE_AA)
+    else:
+        cv2.drawContours(decal, [corners], 0, 255, width, cv2.LINE_AA)
+    inside = chance.choice([_arms, _star, lettering])(chance)
+    inside = cv2.resize(inside, (40, 40), interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.absdiff(decal, np.pad(inside, 12)))
