@@ -1,6 +1,8 @@
 """Rendered video of a table, with the truth about it: for tests, benchmarks and the demo."""
 
-from .film import Expected, Film
-from .stage import Look
+from .film import Film
+from .look import Look
+from .night import night
+from .truth import Expected
 
-__all__ = ["Expected", "Film", "Look"]
+__all__ = ["Expected", "Film", "Look", "night"]

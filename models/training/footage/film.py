@@ -1,31 +1,31 @@
 """Everything that happens at a table, as steps of a script. Each step returns the film."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Literal, Self
 
 from ..render.chance import Chance
-from .hands import Shape
+from .flight import Flight
+from .look import Look
+from .moment import Piece, Shape
+from .places import APART, Places, direction, reach, unit
+from .player import CARRYING_HEIGHT, CUP_GRIP, Player
 from .reel import Reel
-from .stage import Hand, Look, Piece, Spot
+from .truth import Expected, Kind
+from .view import Spot, View
 
 PAIR = 0, 1
-TOUCHING = 1.1  # die edges; dice are painted one by one, so only a gap gives them their seam
-OUT_OF_VIEW = 16  # die edges
-
-
-@dataclass
-class Expected:
-    """What a tracker should report, and from when."""
-
-    kind: Literal["throw", "void", "push"]
-    dice: tuple[int, ...]
-    rest: float
-    until: float = math.inf
+IN_PLAY = 0, 1, 2  # any other index is a spare die
+Release = Literal["outside", "hand", "drop", "poured"]
+Beside = Literal["wall", "edge", "die"]
+FINGERTIPS = 7.5  # die edges from the middle of an open hand to beyond its fingers
 
 
 class Film:
+    """A script as it is written: `reel.frames()` gives the video, and `expected` the truth."""
+
     def __init__(
         self,
         seed: str,
@@ -35,242 +35,427 @@ class Film:
         hand_held: bool = False,
     ) -> None:
         self.look = look or Look()
-        self.reel = Reel(seed, self.look, fps, uneven, hand_held)
+        self.reel, self.view = Reel(seed, self.look, fps, uneven, hand_held), View(self.look)
         self.chance, self.expected = Chance(f"footage/{seed}"), list[Expected]()
+        self._places = Places(self.chance, self.view)
+        self._player = Player(self.chance, self.reel, self.view, self._places)
+
+    @property
+    def dice(self) -> dict[int, Piece]:
+        return self.reel.now.dice
 
     def wait(self, seconds: float) -> Self:
         for _ in self.reel.during(seconds):
             pass
         return self
 
+    def expect(self, kind: Kind, case: str, *flags: str) -> Self:
+        """A rest begins now. The steps call this themselves, but for `lay` and `turn_over`."""
+        self._disturb()
+        faces = sorted((self.dice[i].value for i in IN_PLAY if i in self.dice), reverse=True)
+        rest = Expected(kind, tuple(faces), self.reel.now.time, case=case, flags=set(flags))
+        traits = {"crest": self.look.crest and 1 in faces, "grey": self.reel.now.night_mode}
+        rest.flags |= {flag for flag, applies in traits.items() if applies}
+        self.expected.append(rest)
+        return self
+
     def lay(self, value: int, index: int, spot: Spot | None = None) -> Self:
         """A die that is simply there."""
-        self._put(index, Piece(spot or self._free_spot(), value, self.chance.uniform(0, 360)))
+        place = self.view.place(spot) if spot else self._places.anywhere(self._taken())
+        self._player.put(index, Piece(place, value, self.chance.angle()))
         return self
 
     def turn_over(self, index: int, value: int) -> Self:
         """Another face, from one frame to the next."""
-        self._put(index, replace(self._die(index), value=value))
+        self._player.put(index, replace(self.dice[index], value=value))
         return self
+
+    # Throws
 
     def throw(
         self,
         *values: int,
-        which: Sequence[int] = (0, 1, 2),
+        which: Sequence[int] = IN_PLAY,
         spots: Sequence[Spot] = (),
         touching: bool = False,
         spin: float = 0,
         lean: float = 0,
         counts: bool = True,
+        release: Release = "outside",
+        hover: float = 0,
+        beside: Beside | None = None,
+        falls: bool = False,
     ) -> Self:
-        """Dice tumble in. The last may `spin` on for some seconds, or come to rest at a `lean`."""
-        chance, ends = self.chance, dict[int, Piece]()
-        for at, (index, value) in enumerate(zip(which, values, strict=False)):
-            spot = spots[at] if spots else self._free_spot([end.spot for end in ends.values()])
-            ends[index] = Piece(spot, value, chance.uniform(0, 360))
-        last = list(ends)[-1]
-        ends[last] = replace(ends[last], lean=lean, propped=bool(lean))
-        if touching:
-            ends[last] = replace(ends[last], spot=self._beside(ends[0]), angle=ends[0].angle + 90)
-        start = self._away((self.look.size[0] / 2, self.look.size[1] / 2), chance.angle())
-        times = {index: chance.uniform(0.55, 0.9) for index in ends}
-        lasting = max(times.values())
-        for done in self.reel.during(lasting):
-            for index, end in ends.items():
-                self._put(index, self._tumbling(start, end, min(done * lasting / times[index], 1)))
-        for done in self.reel.during(spin) if spin else ():
-            turn = (1 - done) * (spin * 500 + 60) - 60 * (done == 1)
-            wobble = 0 if done == 1 else 15 + 25 * (1 - done)
-            self._put(last, replace(ends[last], angle=ends[last].angle + turn, lean=wobble))
-        if counts:
-            self._expect("void" if lean else "throw")
+        """Dice tumble in from outside the picture, or from a hand that may `hover` for a while.
+
+        The last of them may `spin` on for some seconds, end at a `lean` of some degrees, end
+        `beside` something, or, if it `falls`, roll out of the picture.
+        """
+        self._disturb()
+        beside = "die" if touching else beside
+        ends = self._landing(dict(zip(which, values, strict=False)), spots, release, lean, beside)
+        last, middle = list(ends)[-1], sum(end.place for end in ends.values()) / len(ends)
+        arm = self._places.player(middle, self.chance.uniform(0 if release == "outside" else 6, 14))
+        if falls:
+            ends[last] = replace(ends[last], place=self.view.outside(middle, -arm, 4))
+        self._fly(ends, self._release(ends, middle, arm, release), spin, hover)
+        if falls:
+            self._player.put(last, None)
+
+        kept = [self.dice[i].value for i in PAIR if i in self.dice and i not in ends]
+        traits = {"spin": spin, "hover": hover, "kept": kept, "third_die": 2 in self.dice}
+        flags = [flag for flag, applies in traits.items() if applies]
+        flags += ["touching" if beside == "die" else f"by_{beside}"] if beside else []
+        if falls or not counts:
+            self.expect("nothing", "fell_off" if falls else "lone_die", *flags)
+        else:
+            self.expect("void" if lean else "throw", release, *flags)
+            self.expected[-1].kept = kept[0] if kept else None
+        if self.reel.now.hand:
+            self._player.linger(hover)
+            self._player.withdraw()
         return self
 
     def slam(self, *values: int) -> Self:
-        """Dice come down under a cup, which is then lifted."""
-        chance, (x, y) = self.chance, self._free_spot(margin=3.2)
-        way, reach = chance.angle(), 1.05 * self.look.die_px
-        self._reach((x, y), "cup", 0.3)
+        """Dice come down under a cup, which is held or left standing, and then lifted."""
+        self._disturb()
+        chance, player, place = self.chance, self._player, self._places.anywhere(self._taken(), 3.2)
+        player.enter(place, "fist")
+        grip, way = place + CUP_GRIP * player.hand.arm, direction(chance.angle())
+        player.hold_cup(True)
+        player.move(grip, chance.uniform(0.25, 0.4))
+        if chance.odds(0.3):
+            arm = player.hand.arm
+            player.hold_cup(False)
+            player.withdraw()
+            self.wait(chance.uniform(0.3, 1.2))
+            player.reach(grip, "fist", arm)
+            player.hold_cup(True)
+        self.wait(chance.uniform(0.3, 1.5))
         for index, value in enumerate(values):
-            side = reach * (2 * index - 1)
-            self.lay(value, index, (x + side * math.cos(way), y + side * math.sin(way)))
-        self.wait(chance.uniform(0.5, 3))
-        self._expect("throw")
-        return self._withdraw()
+            side = (2 * index - 1) * chance.uniform(0.72, 1.05)
+            player.put(index, Piece(place + side * way, value, chance.angle()))
+        self.expect("throw", "cup")
+        player.withdraw()
+        return self
+
+    # Hands
+
+    def set_down(self, *values: int, which: Sequence[int] = PAIR, seen: bool = False) -> Self:
+        """Dice are carried in, hidden in a fist or `seen` between the fingertips, and put down."""
+        self._disturb()
+        chance, player, dice = self.chance, self._player, dict(zip(which, values, strict=False))
+        case = "put_back" if any(i in self.dice for i in PAIR) else "carried"
+        place = self._places.anywhere(self._taken(), 2.6)
+        player.enter(place, "pinch" if seen else "fist")
+        arm, together = player.hand.arm, chance.odds(0.6)
+        angle = math.atan2(arm.imag, arm.real)
+        if seen:
+            for at, (index, value) in enumerate(dice.items()):
+                start = player.hand.place + arm * (1.02 * at - 0.3)
+                player.put(index, Piece(start, value, angle, height=CARRYING_HEIGHT))
+            player.hold(dice)
+        for at, (index, value) in enumerate(dice.items()):
+            if at and not together:
+                place = self._places.near(place, self._taken(but=[index]), APART, 5)
+            if not at or not together:
+                player.move(place, chance.uniform(0.35, 0.7))
+                self.wait(chance.uniform(0.05, 0.3))
+            if seen:
+                player.hold(list(dice)[at + 1 :])
+            else:
+                offset = (2 * at - 1) * chance.uniform(0.72, 1) * 1j * arm * together
+                player.put(index, Piece(place + offset, value, chance.angle()))
+        self.expect("set_down", case, "fingertips" if seen else "fist")
+        player.shape("pinch" if seen else chance.choice(["open", "fist"]))
+        player.withdraw()
+        return self
+
+    def turn(self, values: dict[int, int]) -> Self:
+        """Fingers turn dice, by index, to other faces."""
+        self._disturb()
+        for index, value in values.items():
+            die = self.dice[index]
+            self._player.reach(die.place, self.chance.choice(["pinch", "fist"]))
+            way, twist = direction(die.angle) * math.pi / 2, self.chance.around(0.5)
+            place = self._places.near(die.place, self._taken(but=[index]), 0, 0.5)
+            for done in self._player.moving(place, self.chance.uniform(0.25, 0.5)):
+                turned = Piece(self._player.hand.place, value, die.angle + twist * done)
+                self._player.put(index, replace(turned, roll=way * (done - 1)))
+        if set(values) & set(IN_PLAY):
+            self.expect("set_down", "turned")
+        else:
+            self.expect("nothing", "spare_turned")
+        self._player.withdraw()
+        return self
 
     def pick_up(self, which: Sequence[int] = PAIR) -> Self:
-        self._end_rest()
-        for index in [index for index in which if index in self.reel.now.dice]:
-            self._reach(self._die(index).spot, "open", 0.3)
-            self._put(index, None)
-        return self._withdraw("fist")
+        self._disturb()
+        lifted = [index for index in which if index in self.dice]
+        for index in lifted:
+            self._player.reach(self.dice[index].place, "open")
+            self._player.put(index, None)
+            self._player.shape("fist")
+        if lifted and any(index in self.dice for index in IN_PLAY):
+            self.expect("nothing", "left_lying")
+        self._player.withdraw()
+        return self
 
     def scoop(self, pause: float = 1) -> Self:
         """The dice are swept together, lie a moment by the fingers, and are lifted."""
-        self._end_rest()
-        self._slide(1, self._beside(self._die(0), self._die(1).spot), self._die(0).angle, "finger")
-        return self.wait(pause).pick_up()
+        self._disturb()
+        self._slide(1, self._against(self.dice[0], self.dice[1]), "finger")
+        self.expect("nothing", "scooped")
+        self._player.linger(pause)
+        return self.pick_up()
 
     def push(self, apart: bool = False, reads: int | None = None) -> Self:
         """The standing gesture. With `reads`, the pushed die ends up showing another face."""
-        self._end_rest()
-        other, die = self._die(0), self._die(1)
-        spot = self._beside(other, die.spot, 3 if apart else TOUCHING)
-        self._slide(1, spot, other.angle, self.chance.choice(["finger", "open"]))
-        self.turn_over(1, reads or die.value)
-        self._expect("push")
-        return self._withdraw()
+        self._disturb()
+        other, die = self.dice[0], self.dice[1]
+        end = self._against(other, die)
+        if apart:
+            end = replace(die, place=self._places.near(die.place, self._taken(but=[1]), 1.5, 3))
+        self._slide(1, end, self.chance.choice(["finger", "open", "pinch"]))
+        self.turn_over(1, reads or die.value).expect("push", "apart" if apart else "together")
+        self._player.withdraw()
+        return self
 
     def nudge(self, index: int = 0) -> Self:
-        die, (x, y) = self._die(index), self._die(1 - index).spot
-        away = math.atan2(die.spot[1] - y, die.spot[0] - x) + self.chance.around(1.2)
-        reach = self.look.die_px * self.chance.uniform(0.3, 1.2)
-        spot = self._inside(
-            (die.spot[0] + reach * math.cos(away), die.spot[1] + reach * math.sin(away))
-        )
-        self._slide(index, spot, die.angle + self.chance.around(25), "finger")
-        return self._withdraw()
+        self._disturb()
+        die = self.dice[index]
+        place = self._places.near(die.place, self._taken(but=[index]), 0.3, 1.2)
+        end = replace(die, place=place, angle=die.angle + self.chance.around(0.45))
+        self._slide(index, end, "finger")
+        self.expect("nothing", "nudged")
+        self._player.withdraw()
+        return self
+
+    def slide_over(self) -> Self:
+        """Each die is slid some way towards the next player."""
+        self._disturb()
+        for index in PAIR:
+            die = self.dice[index]
+            place = self._places.near(die.place, self._taken(but=[index]), 2, 6)
+            end = replace(die, place=place, angle=die.angle + self.chance.around(0.7))
+            self._slide(index, end, self.chance.choice(["finger", "open", "pinch"]))
+        self.expect("nothing", "slid")
+        self._player.withdraw()
+        return self
 
     def cover(self, seconds: float = 0.8) -> Self:
         """A hand passes over each die, or over an empty table, and leaves."""
-        spots = [die.spot for die in self.reel.now.dice.values()] or [self._free_spot()]
-        for x, y in spots:
-            miss = self.chance.choice([0, 2.3]) * self.look.die_px
-            self._reach((x + miss, y), "open", 0.3)
-            self.wait(seconds / len(spots))
-        return self._withdraw()
+        self._disturb()
+        places = self._taken() or [self._places.anywhere([])]
+        for place in places:
+            self._player.enter(place, "open")
+            self._player.move(place + self.chance.choice([0, 2.3]), 0.35, 1)
+            self._player.linger(seconds / len(places))
+        self.expect("nothing", "covered")
+        self._player.withdraw()
+        return self
 
     def show_in_palm(self, *values: int, seconds: float = 1.5) -> Self:
-        self._reach(self._free_spot(margin=3), "open", 0.4)
-        hand = self.reel.now.hand
-        assert hand is not None
-        for index, value in enumerate(values):
-            spot = hand.spot[0] + (1.5 * index - 0.75) * self.look.die_px, hand.spot[1]
-            self._put(index, Piece(spot, value, self.chance.uniform(0, 360), in_palm=True))
-        self.wait(seconds)
-        for index in range(len(values)):
-            self._put(index, None)
-        return self._withdraw("fist")
+        self._disturb()
+        player, place = self._player, self._places.anywhere(self._taken(), 3)
+        player.enter(place, "open")
+        if is_open := self.chance.odds(0.5):
+            self._fill_palm(dict(enumerate(values)))
+        player.reach(place, "open" if is_open else "fist")
+        if not is_open:
+            self._fill_palm(dict(enumerate(values)))
+        self.expect("nothing", "palm")
+        (player.linger if self.chance.odds(0.5) else self.wait)(seconds)
+        self._disturb()
+        player.withdraw()
+        return self
+
+    # The room and the camera
 
     def bump_camera(self) -> Self:
-        chance, start, reach = self.chance, self.reel.now.camera, self.look.die_px
-        end = chance.around(0.7 * reach), chance.around(0.5 * reach), chance.around(2.5)
+        self._disturb()
+        chance, start, edge = self.chance, self.reel.now.camera, self.look.die_px
+        most = math.degrees(0.85 * edge / max(self.look.size))
+        end = chance.around(0.7 * edge), chance.around(0.5 * edge), chance.around(most)
         for done in self.reel.during(0.5):
-            shake = (1 - done) * math.sin(25 * done) * 0.6 * reach
+            shake = (1 - done) * math.sin(25 * done) * 0.6 * edge
             x, y, turn = (a + (b - a) * done for a, b in zip(start, end, strict=True))
             self.reel.set(camera=(x + shake, y - shake, turn), blur=2.5 * (1 - done))
-        return self
+        return self.expect("nothing", "camera_bumped")
 
     def bump_table(self) -> Self:
         """Every die hops a little, and keeps its face."""
-        for _ in self.reel.during(0.25):
-            for index, die in self.reel.now.dice.items():
-                x, y = (at + self.chance.around(0.1 * self.look.die_px) for at in die.spot)
-                self._put(index, replace(die, spot=(x, y), angle=die.angle + self.chance.around(7)))
-        return self
+        self._disturb()
+        chance = self.chance
+        hops = [
+            (index, die, chance.uniform(0.05, 0.3) * direction(chance.angle()), chance.around(0.3))
+            for index, die in self.dice.items()
+        ]
+        for done in self.reel.during(0.25):
+            for index, die, step, twist in hops:
+                moved = replace(die, place=die.place + step * done, angle=die.angle + twist * done)
+                self._player.put(index, replace(moved, height=done * (1 - done)))
+        return self.expect("nothing", "table_bumped")
 
     def pass_shadow(self, seconds: float = 1.5) -> Self:
+        self.expect("nothing", "shadow")
         for done in self.reel.during(seconds):
             self.reel.set(shadow=None if done == 1 else 1.6 * done - 0.3)
         return self
 
     def set_light(self, level: float, tint: tuple[float, float, float] = (1, 1, 1)) -> Self:
         self.reel.set(light=tuple(level * channel for channel in tint))
+        return self.expect("nothing", "light")
+
+    def switch_night_mode(self) -> Self:
+        """The picture turns grey, or gets its colours back, and the exposure has to settle."""
+        self.expect("nothing", "night_mode")
+        light, flash = self.reel.now.light, self.chance.scale(0.5, 1.7)
+        self.reel.set(night_mode=not self.reel.now.night_mode)
+        for done in self.reel.during(0.5):
+            self.reel.set(light=tuple(channel * flash ** (1 - done) for channel in light))
         return self
 
     def lose_focus(self, seconds: float) -> Self:
+        self._disturb()
         self.reel.set(blur=self.look.die_px / 5)
         self.wait(seconds).reel.set(blur=0)
-        return self
+        return self.expect("nothing", "refocused")
 
-    def _expect(self, kind: Literal["throw", "void", "push"]) -> None:
-        self._end_rest()
-        faces = sorted((self._die(index).value for index in PAIR), reverse=True)
-        self.expected.append(
-            Expected(kind, () if kind == "push" else tuple(faces), self.reel.now.time)
-        )
+    @contextmanager
+    def gap(self, seconds: float, frozen: bool = False) -> Iterator[None]:
+        """The camera misses the steps inside, and at least so many seconds.
 
-    def _end_rest(self) -> None:
+        Of the rests that began meanwhile only the last can be seen, from the gap's end.
+        """
+        self._disturb()
+        start, known = self.reel.now.time, len(self.expected)
+        with self.reel.outage(frozen):
+            yield
+            self.wait(max(start + seconds - self.reel.now.time, 0))
+        unseen, self.expected[known:] = self.expected[known:], []
+        if unseen and unseen[-1].until == math.inf:
+            self.expected.append(replace(unseen[-1], rest=self.reel.now.time))
+        else:
+            self.expect("nothing", "resumed")
+        self.expected[-1].flags |= {"in_gap", "frozen"} if frozen else {"in_gap"}
+
+    def _disturb(self) -> None:
         if self.expected:
             self.expected[-1].until = min(self.expected[-1].until, self.reel.now.time)
 
-    def _die(self, index: int) -> Piece:
-        return self.reel.now.dice[index]
+    def _taken(self, but: Sequence[int] = ()) -> list[complex]:
+        return [die.place for index, die in self.dice.items() if index not in but]
 
-    def _put(self, index: int, die: Piece | None) -> None:
-        others = {at: other for at, other in self.reel.now.dice.items() if at != index}
-        self.reel.set(dice=others | {index: die} if die else others)
+    def _landing(
+        self,
+        values: dict[int, int],
+        spots: Sequence[Spot],
+        release: Release,
+        lean: float,
+        beside: Beside | None,
+    ) -> dict[int, Piece]:
+        """How each die will lie."""
+        chance, places, ends = self.chance, self._places, dict[int, Piece]()
+        for at, (index, value) in enumerate(values.items()):
+            taken = self._taken(but=list(values)) + [end.place for end in ends.values()]
+            if spots:
+                place = self.view.place(spots[at])
+            elif ends:
+                place = places.near(taken[-1], taken, APART, 3.5 if release == "drop" else 10)
+            else:
+                place = places.anywhere(taken)
+            ends[index] = Piece(place, value, chance.angle())
 
-    def _tumbling(self, start: Spot, end: Piece, done: float) -> Piece:
-        left, chance = (1 - done) ** 2, self.chance
-        spot = _between(end.spot, start, left)
-        if done > 0.85:  # the last of it is a slide
-            return replace(
-                end, spot=spot, angle=end.angle + 900 * left, propped=end.propped and not left
-            )
-        pose: dict[str, Any] = {"angle": 100 * chance.randrange(3), "lean": 30}
-        return Piece(spot, chance.randint(1, 6), smear=(1 - done) * 0.6 * self.look.die_px, **pose)
+        way = direction(chance.angle())
+        if beside == "wall" and self.view.wall:
+            way = -self.view.wall.inwards
+        die = replace(ends[index], lean=math.radians(lean) * way * chance.choice([-1, 1]))
+        if lean:  # it stands on an edge
+            die = replace(die, angle=math.atan2(way.imag, way.real) + chance.gauss(0, 0.15))
+        if beside == "wall":
+            die = replace(die, place=places.by_wall(taken, reach(die, way)))
+        elif beside == "edge":
+            die = replace(die, place=places.by_edge(taken))
+        elif beside == "die":
+            die = self._against((self.dice | ends)[0 if index else 1], die)
+        return ends | {index: die}
 
-    def _free_spot(self, taken: Sequence[Spot] = (), margin: float = 2.2) -> Spot:
-        edge, others = margin * self.look.die_px, [die.spot for die in self.reel.now.dice.values()]
-        room = self.look.die_px * max(2.4, margin + 0.6)
-        while True:
-            x, y = (self.chance.uniform(edge, side - edge) for side in self.look.size)
-            if all(math.dist((x, y), other) > room for other in (*taken, *others)):
-                return x, y
-            room *= 0.995
+    def _against(self, other: Piece, die: Piece) -> Piece:
+        """The die, moved so that it touches the nearest face of another that leaves it in view."""
+        chance, wall = self.chance, self.view.wall
+        taken = [place for place in self._taken() if place not in (other.place, die.place)]
 
-    def _inside(self, spot: Spot) -> Spot:
-        edge = 1.6 * self.look.die_px
-        x, y = (
-            min(max(at, edge), side - edge) for at, side in zip(spot, self.look.size, strict=True)
-        )
-        return x, y
+        def awkwardness(way: complex) -> tuple[bool, float]:
+            place = other.place + 1.2 * way
+            room = [self.view.inset(place) - 0.6, *(abs(place - at) - 0.6 for at in taken)]
+            return min(*room, wall.clearance(place) if wall else 1) < 0.8, abs(place - die.place)
 
-    def _beside(self, die: Piece, towards: Spot | None = None, edges: float = TOUCHING) -> Spot:
-        """Face to face with a die, on the side nearest a spot or the picture's middle."""
-        squash, reach = math.sin(math.radians(self.look.degrees)), edges * self.look.die_px
-        ways = [math.radians(die.angle + turn) for turn in (0, 90, 180, 270)]
-        x, y = die.spot
-        sides = [(x + reach * math.cos(way), y - reach * math.sin(way) * squash) for way in ways]
-        goal = towards or (self.look.size[0] / 2, self.look.size[1] / 2)
-        return min(sides, key=lambda side: (side != self._inside(side), math.dist(side, goal)))
+        way = min((direction(other.angle) * 1j**side for side in range(4)), key=awkwardness)
+        twist = (other.angle - die.angle + math.pi / 4) % (math.pi / 2) - math.pi / 4
+        angle = die.angle + twist + chance.choice([0, chance.gauss(0, 0.15)])
+        die = replace(die, angle=angle, lean=abs(die.lean) * way * chance.choice([-1, 1]))
+        # Rounded corners reach less far than a cube's.
+        apart = 1 + 0.8 * (reach(die, way) - 0.5)
+        return replace(die, place=other.place + way * complex(apart, chance.around(0.3)))
 
-    def _away(self, spot: Spot, angle: float) -> Spot:
-        far = max(OUT_OF_VIEW * self.look.die_px, 0.7 * self.look.size[0])
-        return spot[0] + far * math.cos(angle), spot[1] + far * math.sin(angle)
+    def _release(
+        self, ends: dict[int, Piece], middle: complex, arm: complex, release: Release
+    ) -> complex:
+        """Brings the dice to where they are let go, and gives that place."""
+        chance, player = self.chance, self._player
+        if release == "outside":
+            return self.view.outside(middle, arm, chance.uniform(1.5, 4))
+        behind = max(((end.place - middle) / arm).real for end in ends.values())
+        edges = chance.uniform(0.5, 2.5) if release == "drop" else chance.uniform(4, 8)
+        place, height = middle + arm * (min(behind, 3) + edges), chance.uniform(1, 2.5)
+        player.enter(place, "fist", arm)
+        if release == "poured":
+            player.hold_cup(True)
+        elif release == "hand" and chance.odds(0.4):
+            self._fill_palm({index: chance.randint(1, 6) for index in ends})
+        player.move(place, chance.uniform(0.25, 0.5), height)
+        for shake in range(chance.choice([0, 0, 2, 4])):
+            player.move(place + 0.7j * arm * (-1) ** shake, 0.12, height)
+        player.hold([])
+        player.shape("fist" if release == "poured" else "open")
+        return place - arm * {"poured": CUP_GRIP, "hand": 2, "drop": 0}[release]
 
-    def _reach(self, spot: Spot, shape: Shape, seconds: float, angle: float | None = None) -> None:
-        angle = self.chance.angle() if angle is None else angle
-        hand = self.reel.now.hand or Hand(self._away(spot, angle), shape, angle)
+    def _fly(self, ends: dict[int, Piece], start: complex, spin: float, hover: float) -> None:
+        """The dice roll to rest. Meanwhile the hand leaves, or draws back to hover."""
+        chance, player, hand = self.chance, self._player, self.reel.now.hand
+        flights, height = {}, hand.height if hand else chance.uniform(0, 2)
+        for index, end in ends.items():
+            origin = start + 0.7 * unit(end.place - start) * direction(chance.around(1.5))
+            spins = spin * (index == list(ends)[-1])
+            flights[index] = Flight(chance, origin, end, height, self.view.wall, spins)
+        seconds = max(flight.seconds for flight in flights.values())
+        delay, leaving = chance.uniform(0, 0.15), chance.uniform(0.3, 0.6)
+        if hand:
+            behind = max(((end.place - hand.place) / hand.arm).real for end in ends.values())
+            clear = hand.place + hand.arm * max(behind + FINGERTIPS + 1, 0.5)
+            goal, leaving = clear if hover else player.way_out(), min(leaving, seconds - delay)
         for done in self.reel.during(seconds):
-            self.reel.set(hand=Hand(_between(spot, hand.spot, (1 - done) ** 2), shape, hand.angle))
+            for index, flight in flights.items():
+                player.put(index, flight.at(done * seconds))
+            if hand:
+                player.between(hand, goal, hand.height, (done * seconds - delay) / leaving)
+        if hand and not hover:
+            player.vanish()
 
-    def _withdraw(self, shape: Shape | None = None) -> Self:
-        if hand := self.reel.now.hand:
-            gone = self._away(self._away(hand.spot, hand.angle), hand.angle)
-            for done in self.reel.during(0.45):
-                spot = _between(hand.spot, gone, done**2)
-                self.reel.set(
-                    hand=Hand(spot, shape or hand.shape, hand.angle) if done < 1 else None
-                )
-        return self
+    def _fill_palm(self, values: dict[int, int]) -> None:
+        player, way = self._player, direction(self.chance.angle())
+        player.shape("open")
+        for at, (index, value) in enumerate(values.items()):
+            place = player.hand.place + way * (1.5 * at - 0.75)
+            player.put(index, Piece(place, value, self.chance.angle(), in_palm=True))
+        player.hold(values)
 
-    def _slide(self, index: int, spot: Spot, angle: float, shape: Shape) -> None:
-        die = self._die(index)
-        behind = math.atan2(die.spot[1] - spot[1], die.spot[0] - spot[0])
-        gap = 0.5 * self.look.die_px if shape == "finger" else 0
-
-        def grip(at: Spot) -> Spot:
-            return at[0] + gap * math.cos(behind), at[1] + gap * math.sin(behind)
-
-        self._reach(grip(die.spot), shape, 0.35, behind)
-        turn = (angle - die.angle + 45) % 90 - 45
-        for done in self.reel.during(0.5):
-            at = _between(die.spot, spot, done)
-            self._put(index, replace(die, spot=at, angle=die.angle + turn * done))
-            self.reel.set(hand=Hand(grip(at), shape, behind))
-
-
-def _between(start: Spot, end: Spot, share: float) -> Spot:
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+    def _slide(self, index: int, end: Piece, shape: Shape) -> None:
+        die, player = self.dice[index], self._player
+        behind = unit(die.place - end.place)
+        grip = 0.5 * behind * (shape == "finger")
+        player.reach(die.place + grip, shape, behind)
+        for done in player.moving(end.place + grip, self.chance.uniform(0.3, 0.6)):
+            angle = die.angle + (end.angle - die.angle) * done
+            player.put(index, replace(end, place=player.hand.place - grip, angle=angle))

@@ -2,37 +2,59 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import cv2
 
 from ..render.chance import Array, Chance
-from .stage import Look, Moment, Stage
+from .look import Look
+from .moment import Cup, Hand, Moment, Piece
+from .sensor import Sensor
+from .stage import Stage
+
+Thing = TypeVar("Thing", Piece, Hand, Cup)
+EXPOSURE_LAG_S = 0.35
+
+
+@dataclass(frozen=True)
+class Take:
+    """One frame. A stale one shows an earlier moment, and a torn one shows two."""
+
+    time: float
+    moment: Moment
+    tear: tuple[float, Moment] | None = None  # from which share of the height on, and what
 
 
 class Reel:
     def __init__(self, seed: str, look: Look, fps: float, uneven: bool, hand_held: bool) -> None:
         self._seed, self._look, self.fps = f"footage/{seed}", look, fps
-        self._uneven, self._hand_held = uneven, hand_held
+        self.uneven, self.hand_held = uneven, hand_held
         self._chance = Chance(f"{self._seed}/reel")
         self._sway = [self._chance.angle() for _ in range(6)]
-        self._moments: list[Moment] = []
-        self._next_frame = 0.0
+        self._next_frame, self._exposure, self._outage = 0.0, 1.0, ""
+        self.takes: list[Take] = []
         self.now = Moment()
 
     def set(self, **changes: Any) -> None:
         self.now = replace(self.now, **changes)
 
     def during(self, seconds: float) -> Iterator[float]:
-        """Gives the progress, from 0 to 1, before each frame is taken; and lastly 1."""
+        """Gives the progress, from 0 to 1, for the caller to arrange the scene by; lastly 1.
+
+        It asks twice a frame, as the shutter opens and as it closes. What moved between is blurred.
+        """
         start = self.now.time
         while self._next_frame < start + seconds:
-            self.set(time=self._next_frame)
+            yield max(self._next_frame - self._look.shutter - start, 0) / seconds
+            opened = self.now
             yield (self._next_frame - start) / seconds
-            self._moments.append(self._swayed(self.now) if self._hand_held else self.now)
-            self._next_frame += (self._chance.uniform(0.75, 1.25) if self._uneven else 1) / self.fps
+            self.set(time=self._next_frame)
+            self._take(opened)
+            self._next_frame += (self._chance.uniform(0.75, 1.25) if self.uneven else 1) / self.fps
         self.set(time=start + seconds)
         yield 1
 
@@ -41,22 +63,63 @@ class Reel:
         self._next_frame += seconds
         self.set(time=self.now.time + seconds)
 
+    @contextmanager
+    def outage(self, frozen: bool) -> Iterator[None]:
+        """Play goes on, while the camera sends nothing, or its last frame over and over."""
+        self._outage = "frozen" if frozen else "silent"
+        yield
+        self._outage = ""
+
     def frames(self, since: float = 0) -> Iterator[tuple[float, Array]]:
-        stage = Stage(self._seed, self._look)
-        return ((m.time, stage.paint(m)) for m in self._moments if m.time >= since)
+        """Each frame's time and picture. The picture is the caller's to keep."""
+        return ((take.time, self.picture(take)) for take in self.takes if take.time >= since)
+
+    def picture(self, take: Take) -> Array:
+        """Frames can be painted in any order, but are cheapest one after another."""
+        if take.tear is None:
+            return self._sensor.expose(take.moment)
+        before, picture = self._sensor.expose(take.tear[1]), self._sensor.expose(take.moment)
+        row = round(take.tear[0] * len(picture))
+        picture[row:] = before[row:]
+        return picture
 
     def save(self, path: Path, codec: str = "mp4v") -> Path:
-        writer = cv2.VideoWriter(
-            str(path), cv2.VideoWriter.fourcc(*codec), self.fps, self._look.size
-        )
+        size = self._look.size
+        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), self.fps, size)
         for _, picture in self.frames():
-            writer.write(picture)
+            writer.write(cv2.resize(picture, size))
         writer.release()
         return path
 
+    @cached_property
+    def _sensor(self) -> Sensor:
+        return Sensor(self._seed, self._look, Stage(self._seed, self._look))
+
+    def _take(self, opened: Moment) -> None:
+        chance, time = self._chance, self.now.time
+        last = self.takes[-1].moment if self.takes else None
+        if self._outage == "silent":
+            return
+        if last and (self._outage or chance.odds(self._look.stale)):
+            self.takes.append(Take(time, last))
+            return
+        moment = self._exposed(_smeared(self.now, opened))
+        tear = None
+        if last and last.scale == moment.scale and chance.odds(self._look.torn):
+            tear = chance.uniform(0.15, 0.85), last
+        self.takes.append(Take(time, self._swayed(moment) if self.hand_held else moment, tear))
+
+    def _exposed(self, moment: Moment) -> Moment:
+        """Automatic exposure follows a hand, a little late."""
+        goal = 1 + self._look.auto_exposure * bool(moment.hand)
+        self._exposure += (goal - self._exposure) * (1 - math.exp(-1 / self.fps / EXPOSURE_LAG_S))
+        gain = round(self._exposure, 2)
+        return replace(moment, light=tuple(gain * channel for channel in moment.light))
+
     def _swayed(self, moment: Moment) -> Moment:
         """A slow drift, and a tremor."""
-        reach = 0.5 * self._look.die_px, 0.4 * self._look.die_px, 2
+        edge = self._look.die_px
+        reach = 0.5 * edge, 0.4 * edge, math.degrees(0.7 * edge / max(self._look.size))
         sway = [
             far * math.sin(0.9 * moment.time + slow)
             + 0.12 * far * math.sin(6 * moment.time + quick)
@@ -64,3 +127,22 @@ class Reel:
         ]
         right, down, degrees = (a + b for a, b in zip(moment.camera, sway, strict=True))
         return replace(moment, camera=(right, down, degrees))
+
+
+def _smeared(now: Moment, opened: Moment) -> Moment:
+    return replace(
+        now,
+        dice={index: _moved(die, opened.dice.get(index)) for index, die in now.dice.items()},
+        hand=now.hand and _moved(now.hand, opened.hand),
+        cup=now.cup and _moved(now.cup, opened.cup),
+    )
+
+
+def _moved(thing: Thing, before: Thing | None) -> Thing:
+    if before is None or before == thing:
+        return thing
+    smear = thing.place - before.place
+    if isinstance(thing, Piece) and isinstance(before, Piece):  # turning blurs its faces too
+        turned = abs(thing.angle - before.angle) + abs(thing.roll - before.roll)
+        smear = max(smear, complex(0.4 * turned), key=abs)
+    return replace(thing, smear=smear)

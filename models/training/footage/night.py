@@ -1,0 +1,279 @@
+"""A random night at a random table: mostly plain throws, with every disturbance mixed in."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..render.chance import Chance
+from ..render.dice import MATERIALS
+from .film import IN_PLAY, PAIR, Beside, Film, Release
+from .look import Look, Side
+from .places import APART
+from .view import View
+
+Step = Callable[[Film], object]
+SPARES = 5, 6  # their indices among the dice
+SMALLEST_DIE_PX = 24
+TOUCHING = 1.3  # die edges between the middles of dice, at most
+QUICK_S = 0.45  # with the quickest reach, the dice are gone 0.7 s after they came to rest
+
+# Each frame size with its largest dice.
+SIZES = {
+    ((640, 360), 44): 58.0,
+    ((640, 480), 50): 14,
+    ((960, 540), 54): 8,
+    ((1280, 720), 64): 15,
+    ((1920, 1080), 72): 5,
+}
+RATES = {5: 15.0, 8: 20, 10: 25, 15: 25, 24: 5, 30: 10}
+SURFACES = {"felt": 26.0, "wood": 28, "plain": 16, "printed": 8, "weave": 7, "blotches": 7}
+SURFACES |= {"chips": 3, "dots": 3, "bold": 2}
+RELEASES: dict[Release, float] = {"outside": 46, "hand": 34, "drop": 15, "poured": 5}
+SIDES: list[Side] = ["far", "left", "right"]
+
+
+def night(seed: str, throws: int = 20) -> Film:
+    """A film with so many throws, void ones included. Equal seeds give equal films."""
+    chance = Chance(f"night/{seed}")
+    look, fps = random_look(chance), chance.weighted(RATES)
+    film = Film(seed, look, fps, uneven=chance.odds(0.5), hand_held=chance.odds(0.18))
+    for index in SPARES[: chance.weighted({0: 76, 1: 10, 2: 14})]:
+        film.lay(_face(film), index)
+    if chance.odds(0.3):
+        film.lay(_face(film), 0).lay(_face(film), 1)
+    film.expect("nothing", "start").wait(1.2).pick_up()
+    cups = chance.choice([0.02, 0.02, 0.02, 0.02, 0.2])  # a table has its habits
+
+    def thrown() -> int:
+        return sum(rest.kind in ("throw", "void") for rest in film.expected)
+
+    while thrown() < throws:
+        if chance.odds(0.25):
+            chance.weighted(BETWEEN_THROWS)(film.wait(0.2))
+        film.wait(chance.uniform(0.15, 0.6))
+        (_cup if chance.odds(cups) else chance.weighted(THROWS))(film)
+        if film.expected[-1].kind == "throw" and len(film.expected[-1].dice) == 2:
+            _afterwards(film, may_throw=thrown() < throws)
+        film.pick_up(IN_PLAY)
+    return film.wait(0.6)
+
+
+def random_look(chance: Chance) -> Look:
+    size, largest = chance.weighted(SIZES)
+    look = Look(
+        size=size,
+        degrees=chance.uniform(*chance.weighted({(65, 90): 50, (45, 65): 32, (30, 45): 18})),
+        material=chance.weighted(MATERIALS),
+        surface=chance.weighted(SURFACES),
+        noise=chance.uniform(1, 5),
+        crest=chance.odds(0.06),
+        circles=chance.odds(0.12),
+        wall=chance.choice(SIDES) if chance.odds(0.3) else None,
+        sleeve=chance.odds(0.45),
+        camouflage=chance.odds(0.15),
+        turns=chance.weighted({0: 76, 1: 8, 2: 8, 3: 8}),
+        shutter=chance.scale(1 / 200, 1 / 30),
+        flicker=chance.uniform(0.04, 0.2) * chance.odds(0.1),
+        auto_exposure=chance.around(0.15) * chance.odds(0.35),
+        stale=chance.uniform(0.05, 0.25) * chance.odds(0.1),
+        torn=chance.uniform(0.03, 0.15) * chance.odds(0.1),
+    )
+    # The floor on the size holds for the furthest dice too.
+    view = View(look)
+    floor = SMALLEST_DIE_PX * look.die_px / view.edge_px(view.place((0, 0)))
+    die_px = chance.scale(floor, largest) if chance.odds(0.85) else floor
+    return replace(look, die_px=die_px)
+
+
+def _face(film: Film) -> int:
+    return film.chance.randint(1, 6)
+
+
+def _pair(film: Film) -> tuple[int, int]:
+    return _face(film), _face(film)
+
+
+def _other_face(film: Film, index: int) -> int:
+    return film.chance.choice([face for face in range(1, 7) if face != film.dice[index].value])
+
+
+def _flag(film: Film, flag: str) -> None:
+    film.expected[-1].flags.add(flag)
+
+
+# Throws
+
+
+def _plain(film: Film, beside: Beside | None = None, spin: float = 0, lean: float = 0) -> None:
+    chance = film.chance
+    release = chance.weighted(RELEASES)
+    hover = chance.uniform(0.3, 1.5) if release != "outside" and chance.odds(0.3) else 0
+    film.throw(*_pair(film), release=release, hover=hover, beside=beside, spin=spin, lean=lean)
+
+
+def _by_the_side(film: Film) -> None:
+    steady = not film.reel.hand_held and not any(film.reel.now.camera)
+    _plain(film, "wall" if film.look.wall else "edge" if steady else None)
+
+
+def _tilted(film: Film) -> None:
+    props: list[Beside | None] = ["wall" if film.look.wall else "die", "die", None]
+    _plain(film, film.chance.choice(props), lean=film.chance.uniform(22, 42))
+    film.wait(film.chance.uniform(1, 1.8))
+
+
+def _cup(film: Film) -> None:
+    film.slam(*_pair(film))
+
+
+def _three_dice(film: Film) -> None:
+    film.throw(*_pair(film), _face(film)).wait(1.3)
+
+
+def _unseen(film: Film) -> None:
+    """A throw that lands while the camera is away."""
+    with film.gap(film.chance.uniform(2, 5), frozen=film.chance.odds(0.2)):
+        film.pick_up().throw(*_pair(film))
+        resized = film.look.die_px * 0.75 > 1.3 * SMALLEST_DIE_PX and film.chance.odds(0.3)
+    if resized:
+        film.reel.set(scale=0.75 if film.reel.now.scale == 1 else 1)
+        _flag(film, "resized")
+    film.wait(1)
+
+
+THROWS: dict[Step, float] = {
+    _plain: 70,
+    _by_the_side: 9,
+    lambda film: _plain(film, "die"): 7,
+    lambda film: _plain(film, spin=film.chance.uniform(0.4, 2)): 6,
+    _tilted: 4,
+    _unseen: 1.5,
+    _three_dice: 1,
+}
+
+
+# What happens to a throw as it lies there.
+
+
+def _afterwards(film: Film, may_throw: bool) -> None:
+    chance = film.chance
+    if chance.odds(0.15):
+        _flag(film, "quick")
+        film.wait(chance.uniform(QUICK_S, 0.7))
+        return
+    film.wait(chance.uniform(0.8, 1.5))
+    if chance.odds(0.25):
+        chance.weighted(WHILE_THEY_LIE)(film)
+        film.wait(chance.uniform(0.6, 1))
+    chance.weighted(ENDINGS | THROWS_AGAIN if may_throw else ENDINGS)(film)
+
+
+def _apart(film: Film) -> float:
+    return abs(film.dice[0].place - film.dice[1].place)
+
+
+def _if_apart(step: Step) -> Step:
+    """With dice that lie close together, that step could be taken for the standing gesture."""
+    return lambda film: step(film) if _apart(film) >= APART else film.cover()
+
+
+def _stand(film: Film) -> None:
+    if TOUCHING < _apart(film) < APART:  # neither together nor apart
+        return
+    film.push(apart=_apart(film) < APART)
+    if film.chance.odds(0.3):
+        _flag(film, "quick")
+        film.wait(film.chance.uniform(0.2, 0.5))
+    else:
+        film.wait(film.chance.uniform(1.1, 1.8))
+
+
+def _same_again(film: Film) -> None:
+    """The same faces on nearly the same spots."""
+    dice, chance = [film.dice[index] for index in PAIR], film.chance
+    shift = complex(chance.around(0.2), chance.around(0.2))
+    if min(film.view.inset(die.place) for die in dice) < 1.9 or film.look.wall:
+        shift = 0
+    film.pick_up().wait(chance.uniform(0.15, 0.6))
+    spots = [film.view.spot(die.place + shift) for die in dice]
+    film.throw(*(die.value for die in dice), spots=spots, release=chance.weighted(RELEASES))
+    _flag(film, "repeat")
+    if _apart(film) < TOUCHING:
+        _flag(film, "touching")
+    film.wait(chance.uniform(0.8, 1.5))
+
+
+def _keep_one(film: Film) -> None:
+    film.pick_up([1]).wait(film.chance.uniform(0.2, 1))
+    film.throw(_face(film), which=[1], release=film.chance.weighted(RELEASES)).wait(1.3)
+
+
+def _step_light(film: Film) -> None:
+    tint = film.chance.choice([(1, 1, 1), (0.7, 0.9, 1), (1, 0.8, 0.8)])
+    film.set_light(film.chance.uniform(0.5, 1.15), tint)
+
+
+def _blackout(film: Film) -> None:
+    light = film.reel.now.light
+    film.set_light(0.04).wait(film.chance.uniform(0.5, 1.5)).reel.set(light=light)
+    film.expect("nothing", "light")
+
+
+def _drop_out(film: Film) -> None:
+    with film.gap(film.chance.uniform(2, 4), frozen=film.chance.odds(0.4)):
+        pass
+
+
+def _turn_spares(film: Film) -> None:
+    if spares := [index for index in SPARES if index in film.dice]:
+        film.turn({index: _other_face(film, index) for index in spares}).wait(0.7)
+
+
+def _turn_dice(film: Film) -> None:
+    film.turn({index: _other_face(film, index) for index in PAIR[: film.chance.randint(1, 2)]})
+
+
+ANY_TIME: dict[Step, float] = {
+    Film.bump_camera: 1.5,
+    lambda film: film.pass_shadow(film.chance.uniform(0.6, 1.5)): 1.5,
+    _step_light: 1.5,
+    Film.switch_night_mode: 0.6,
+    _blackout: 0.3,
+    _drop_out: 1,
+    lambda film: film.lose_focus(film.chance.uniform(0.5, 1.5)): 0.8,
+}
+WHILE_THEY_LIE: dict[Step, float] = ANY_TIME | {
+    lambda film: film.cover(film.chance.uniform(0.2, 1.2)): 3.5,
+    _if_apart(Film.nudge): 3,
+    _if_apart(Film.slide_over): 2,
+    _if_apart(_turn_dice): 1.5,
+    Film.bump_table: 1.5,
+}
+ENDINGS: dict[Step, float] = {
+    lambda film: None: 65,
+    _stand: 18,
+    _if_apart(lambda film: film.scoop(film.chance.uniform(0.2, 1.4))): 7,
+}
+THROWS_AGAIN: dict[Step, float] = {_same_again: 6, _keep_one: 3.5, _unseen: 2}
+
+
+# What happens between throws. Each leaves the table as it was, with no dice in play.
+
+
+def _carry(film: Film) -> None:
+    film.set_down(*_pair(film), seen=film.chance.odds(0.5))
+    film.wait(film.chance.uniform(0.7, 1.5)).pick_up()
+
+
+def _put_back(film: Film) -> None:
+    film.throw(*_pair(film), falls=True).wait(film.chance.uniform(1, 2.5))
+    film.set_down(_face(film), which=[1], seen=film.chance.odds(0.5)).wait(1.2).pick_up()
+
+
+BETWEEN_THROWS: dict[Step, float] = ANY_TIME | {
+    _carry: 7,
+    _put_back: 3,
+    _turn_spares: 8,
+    lambda film: film.cover(0.4): 1.5,
+    lambda film: film.show_in_palm(*_pair(film), seconds=film.chance.uniform(0.7, 2)): 4,
+    lambda film: film.throw(_face(film), counts=False).wait(1.2).pick_up(): 1.5,
+}

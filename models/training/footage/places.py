@@ -1,0 +1,93 @@
+"""Random places where dice can lie."""
+
+import cmath
+import math
+from collections.abc import Callable, Iterable
+
+from ..render.chance import Chance
+from .moment import Piece
+from .view import View
+
+MARGIN = 1.9  # die edges from the picture's edge, which leaves room for a shaken camera
+APART = 2.4  # die edges between the middles of dice that clearly do not touch
+
+
+def direction(angle: float) -> complex:
+    return cmath.rect(1, angle)
+
+
+def unit(step: complex) -> complex:
+    return direction(cmath.phase(step))
+
+
+def reach(die: Piece, way: complex) -> float:
+    """From a die's middle to its furthest point in a direction."""
+    turn, lean = cmath.phase(way) - die.angle, abs(die.lean)
+    return (abs(math.cos(turn)) + abs(math.sin(turn))) * math.cos(lean) / 2 + math.sin(lean) / 2
+
+
+class Places:
+    def __init__(self, chance: Chance, view: View) -> None:
+        self._chance, self._view = chance, view
+
+    def anywhere(self, others: Iterable[complex], margin: float = MARGIN) -> complex:
+        return self.best(self._in_picture, others, margin, room=max(APART, margin + 1))
+
+    def near(self, place: complex, others: Iterable[complex], low: float, high: float) -> complex:
+        def draw() -> complex:
+            return place + self._chance.uniform(low, high) * direction(self._chance.angle())
+
+        return self.best(draw, others)
+
+    def by_edge(self, others: Iterable[complex]) -> complex:
+        """Only just wholly in the picture."""
+
+        def draw() -> complex:
+            place, way = self._in_picture(), direction(self._chance.angle())
+            while self._view.inset(place) > 1.15:
+                place += way / 5
+            return place
+
+        return self.best(draw, others, margin=0.9)
+
+    def by_wall(self, others: Iterable[complex], clearance: float) -> complex:
+        wall = self._view.wall
+        if wall is None:
+            raise ValueError("This film's look has no wall")
+        return self.best(lambda: wall.foot(self._in_picture(), clearance), others, 1.3, wall=0)
+
+    def best(
+        self,
+        draw: Callable[[], complex],
+        others: Iterable[complex],
+        margin: float = MARGIN,
+        room: float = APART,
+        wall: float = 1.2,
+    ) -> complex:
+        """The first drawn place that is clear of everything; on a crowded table, the clearest."""
+        taken, view = list(others), self._view
+
+        def shortfall(place: complex) -> float:
+            slack = [view.inset(place) - margin, *(abs(place - other) - room for other in taken)]
+            return -min(0, *slack, view.wall.clearance(place) - wall if view.wall else 0)
+
+        tried = []
+        for _ in range(200):
+            tried.append(draw())
+            if not shortfall(tried[-1]):
+                return tried[-1]
+        return min(tried, key=shortfall)
+
+    def player(self, place: complex, edges: float = 0) -> complex:
+        """The direction of someone who reaches for a place, never over the wall.
+
+        It favours one in which the picture ends about so many edges away.
+        """
+        view, ways = self._view, [direction(self._chance.angle()) for _ in range(3)]
+        if view.wall:
+            ways = [way if (way / view.wall.inwards).real > 0 else -way for way in ways]
+        return min(ways, key=lambda way: abs(abs(view.outside(place, way, 0) - place) - edges))
+
+    def _in_picture(self) -> complex:
+        width, height = self._view.size
+        return self._view.place((self._chance.uniform(0, width), self._chance.uniform(0, height)))

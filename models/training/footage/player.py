@@ -1,0 +1,107 @@
+"""How a hand moves, and whatever it holds with it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..render.chance import Chance
+from .moment import Cup, Hand, Piece, Shape
+from .places import Places
+from .reel import Reel
+from .view import View
+
+OUT_OF_VIEW = 9  # die edges beyond the picture, where no fingertip shows
+CARRYING_HEIGHT = 1.5
+CUP_GRIP = 2.6  # die edges from a cup's middle to the palm
+
+
+class Player:
+    def __init__(self, chance: Chance, reel: Reel, view: View, places: Places) -> None:
+        self._chance, self._reel, self._view, self._places = chance, reel, view, places
+        self._held: dict[int, complex] = {}  # each die's offset from the hand
+        self._holds_cup = False
+
+    @property
+    def hand(self) -> Hand:
+        hand = self._reel.now.hand
+        if hand is None:
+            raise ValueError("No hand is at the table")
+        return hand
+
+    def put(self, index: int, die: Piece | None) -> None:
+        others = {at: other for at, other in self._reel.now.dice.items() if at != index}
+        self._reel.set(dice=others | {index: die} if die else others)
+
+    def enter(self, goal: complex, shape: Shape, arm: complex | None = None) -> None:
+        """A hand waits just outside the picture, unless one is at the table already."""
+        if self._reel.now.hand is None:
+            arm = arm or self._places.player(goal)
+            start = self._view.outside(goal, arm, OUT_OF_VIEW)
+            self._reel.set(hand=Hand(start, shape, arm, CARRYING_HEIGHT))
+        self.shape(shape)
+
+    def shape(self, shape: Shape) -> None:
+        self._reel.set(hand=replace(self.hand, shape=shape))
+
+    def hold(self, indices: Iterable[int]) -> None:
+        """These dice move with the hand from now on, and no others."""
+        self._held = {i: self._reel.now.dice[i].place - self.hand.place for i in indices}
+
+    def hold_cup(self, holds: bool) -> None:
+        self._holds_cup = holds
+        self.pose(self.hand.place, self.hand.height)
+
+    def reach(self, goal: complex, shape: Shape, arm: complex | None = None) -> None:
+        self.enter(goal, shape, arm)
+        self.move(goal, self._chance.uniform(0.25, 0.45))
+
+    def move(self, goal: complex, seconds: float, height: float = 0) -> None:
+        for _ in self.moving(goal, seconds, height):
+            pass
+
+    def moving(self, goal: complex, seconds: float, height: float = 0) -> Iterator[float]:
+        """Like `move`, and gives the share of the way that is done before each frame."""
+        start = self.hand
+        for done in self._reel.during(seconds):
+            self.between(start, goal, height, done)
+            yield _eased(done)
+
+    def between(self, start: Hand, goal: complex, height: float, done: float) -> None:
+        share = _eased(min(max(done, 0), 1))
+        place = start.place + (goal - start.place) * share
+        self.pose(place, start.height + (height - start.height) * share)
+
+    def pose(self, place: complex, height: float) -> None:
+        self._reel.set(hand=replace(self.hand, place=place, height=height))
+        if self._holds_cup:
+            self._reel.set(cup=Cup(place - CUP_GRIP * self.hand.arm, height))
+        for index, offset in self._held.items():
+            die = self._reel.now.dice[index]
+            if die.in_palm:  # its shadow falls on the hand, so it is traced as if it lay there
+                seen = self._view.place(self._view.spot(place + offset, height))
+                self.put(index, replace(die, place=seen))
+            else:
+                self.put(index, replace(die, place=place + offset, height=height))
+
+    def linger(self, seconds: float) -> None:
+        """No hand is quite still."""
+        drift = complex(self._chance.around(0.12), self._chance.around(0.12))
+        self.move(self.hand.place + drift * min(seconds, 1), seconds, self.hand.height)
+
+    def way_out(self) -> complex:
+        return self._view.outside(self.hand.place, self.hand.arm, OUT_OF_VIEW + 3 * self._holds_cup)
+
+    def withdraw(self) -> None:
+        """The hand leaves, with all that it holds."""
+        if self._reel.now.hand:
+            self.move(self.way_out(), self._chance.triangular(0.3, 0.8, 0.35), CARRYING_HEIGHT)
+            self.vanish()
+
+    def vanish(self) -> None:
+        for index in self._held:
+            self.put(index, None)
+        self._reel.set(hand=None, cup=None if self._holds_cup else self._reel.now.cup)
+        self._held, self._holds_cup = {}, False
+
+
+def _eased(done: float) -> float:
+    return done * done * (3 - 2 * done)

@@ -1,0 +1,77 @@
+"""What the camera makes of the scene: shake, focus, light, flicker and noise."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..render.chance import Array, Chance
+from ..render.lens import GRAIN
+from .look import Look
+from .moment import Moment
+from .stage import Stage
+
+TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
+GREY = np.array([[0.11, 0.59, 0.3]] * 3)
+SLACK = 96  # pixels by which the field of noise is larger than a frame
+
+
+class Sensor:
+    def __init__(self, seed: str, look: Look, stage: Stage) -> None:
+        self._seed, self._look, self._stage = seed, look, stage
+        chance, (width, height) = Chance(f"{seed}/sensor"), look.size
+        self._last: tuple[Moment, Array] | None = None
+
+        # Saturating 8-bit sums are ten times as quick as any other way to add noise.
+        clump = chance.uniform(1.5, 2.5)  # noise survives compression only in clumps
+        size = width + SLACK, height + SLACK
+        grain: Array = GRAIN[: round(size[1] / clump), : round(size[0] / clump)]
+        grain = (grain[..., :1] + 0.5 * grain) * look.noise
+        parts = (cv2.convertScaleAbs(np.maximum(sign * grain, 0)) for sign in (1, -1))
+        self._brighter, self._darker = (cv2.resize(part, size) for part in parts)
+
+        self._band = round(height / chance.uniform(1.5, 6))  # rows
+        self._crawl = chance.choice([-1, 1]) * chance.scale(0.2, 3)  # bands a second
+        rows = np.arange(height + self._band) * math.tau / self._band
+        gains = (255 * (1 - look.flicker * (1 + np.sin(rows)) / 2)).astype(np.uint8)
+        self._bands = np.repeat(gains, 3 * width).reshape(-1, width, 3)
+
+    def expose(self, moment: Moment) -> Array:
+        timeless = replace(moment, time=0)
+        if self._last is None or self._last[0] != timeless:
+            self._last = timeless, self._focus(moment)
+        picture = self._last[1]
+        height, width = picture.shape[:2]
+        if self._look.flicker:
+            row = round(moment.time * self._crawl * self._band) % self._band
+            picture = cv2.multiply(picture, self._bands[row : row + height, :width], scale=1 / 255)
+        chance = Chance(f"{self._seed}/{moment.time}")
+        for _ in range(1 + moment.night_mode):
+            top, left = chance.randrange(SLACK), chance.randrange(SLACK)
+            window = np.s_[top : top + height, left : left + width]
+            picture = cv2.add(picture, self._brighter[window])
+            cv2.subtract(picture, self._darker[window], picture)
+        return picture
+
+    def _focus(self, moment: Moment) -> Array:
+        picture, (right, down, degrees) = self._stage.paint(moment), moment.camera
+        if any(moment.camera):
+            width, height = self._look.upright_size
+            warp: Array = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+            warp[:, 2] += right, down
+            picture = cv2.warpAffine(
+                picture, warp, (width, height), borderMode=cv2.BORDER_REPLICATE
+            )
+        if moment.blur:
+            side = 2 * round(1.7 * moment.blur) + 1  # a box of that deviation
+            picture = cv2.blur(picture, (side, side))
+        if moment.night_mode:
+            picture = cv2.transform(picture, GREY * moment.light)
+        elif moment.light != (1, 1, 1):
+            picture = cv2.transform(picture, np.diag(moment.light))
+        if self._look.turns % 4:
+            picture = cv2.rotate(picture, TURNS[self._look.turns % 4])
+        if moment.scale != 1:
+            picture = cv2.resize(picture, None, fx=moment.scale, fy=moment.scale)
+        return picture

@@ -1,0 +1,107 @@
+"""A film's dice and lamps. Dice are ray-traced where they are, each in a window of its own."""
+
+import cmath
+import itertools
+import math
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+
+from ..render import emblems
+from ..render.camera import random_lights
+from ..render.chance import Array, Chance
+from ..render.dice import Make, random_make
+from ..render.raytrace import trace
+from ..render.solids import TOP, Solid, outline, place, tip
+from ..render.subjects import FAINTEST_PIPS, OVERSAMPLE
+from .look import Look
+from .moment import Piece
+from .patches import Patch, Window, smeared
+from .view import View
+
+Group = tuple[tuple[int, Piece], ...]  # dice, by index, that may hide or shade each other
+BLURRED = 0.08  # die edges of smear, from which detail would be wasted
+BLURRED_EDGE_PX = 17
+LOWEST_LAMP = 0.6  # the sine of its height; longer shadows cost too much
+
+
+class Tracer:
+    def __init__(self, seed: str, look: Look, view: View) -> None:
+        self._seed, self._view, self._die_px = seed, view, look.die_px
+        self._camera = view.camera(0, 0, *view.size, 1)
+        for attempt in itertools.count():
+            chance = Chance(f"{seed}/dice/{attempt}")
+            self.lights, make = self._lamps(chance), random_make(chance, look.material)
+            if all(self._contrast(make, value) >= FAINTEST_PIPS for value in range(1, 7)):
+                break
+        if look.crest:
+            make = make.with_emblem(chance, emblems.crest(chance), [1])
+        self._die = cache(lambda index, value: make.die(Chance(f"{seed}/{index}/{value}"), value))
+        self.dice = lru_cache(maxsize=16)(self._dice)
+
+    def solids(self, solids: list[Solid], scale: float, smear: complex = 0) -> Patch | None:
+        """Traces in `scale` times the picture's resolution. None if nothing of them is in view."""
+        points = np.concatenate([outline(solid)[::3] for solid in solids])
+        lamps = self.lights["towards"]
+        shadows = [points - points[:, 2:] * lamp / lamp[2] for lamp in lamps]
+        spots = self._camera.project(np.concatenate([points, *shadows]))
+        window = Window.around(spots, 0.45 * self._die_px + abs(smear) / 2, self._view.size)
+        if window is None:
+            return None
+        camera = self._view.camera(window.left, window.top, *window.size, scale)
+        layer = trace(solids, camera, self.lights)
+        gain = layer.gain / (lamps[:, 2] @ self.lights["colour"])  # the bare table stays as it is
+        how = cv2.INTER_AREA if scale > 1 else cv2.INTER_LINEAR
+        gain, colour = (
+            cv2.resize(smeared(part, smear * scale), window.size, interpolation=how)
+            for part in (gain, layer.colour)
+        )
+        return Patch(window, gain, colour)
+
+    def _dice(self, group: Group) -> Patch | None:
+        first = group[0][1]
+        if self._view.inset(first.place) < -3:
+            return None
+        scale = 1.0 if first.smear else OVERSAMPLE
+        if abs(first.smear) > BLURRED:
+            scale = min(BLURRED_EDGE_PX / self._die_px, 1)
+        solids = [_posed(self._die(index, die.value), die) for index, die in group]
+        return self.solids(solids, scale, self._view.shift(first.place, first.smear))
+
+    def _lamps(self, chance: Chance) -> Array:
+        lights = random_lights(chance, self._camera)
+        towards = lights["towards"]
+        towards[:, 2] = np.maximum(towards[:, 2], LOWEST_LAMP)
+        towards /= np.linalg.norm(towards, axis=1, keepdims=True)
+        lights["size"] = np.minimum(lights["size"], 0.2)
+        lights["colour"][0] += 0.15
+        lights["colour"] *= 0.75
+        return lights
+
+    def _contrast(self, make: Make, value: int) -> float:
+        """Grey levels between a die's fainter pips and their face, in the middle of the picture."""
+        die = make.die(Chance(self._seed), value)
+        picture = np.full((*self._view.size[::-1], 3), 128, np.uint8)
+        if patch := self.solids([die], 1):
+            patch.paint(picture)
+
+        def colours(points: Array) -> Array:
+            x, y = self._camera.project(np.insert(points, 2, 2, axis=1)).astype(int).T
+            return np.asarray(picture[y, x], float)
+
+        pips, steps = die["pips"][TOP, :value], np.linspace(-0.68, 0.68, 8)
+        face = np.median(colours(np.array([*itertools.product(steps, steps)])), axis=0)
+        within = [pips[:, :2] + pips[:, 2:] * way for way in ((0.5, 0), (0, 0), (-0.5, 0))]
+        strengths = [np.abs(colours(points) - face) @ (0.2, 0.5, 0.3) for points in within]
+        return float(np.quantile(np.mean(strengths, axis=0), 0.3))
+
+
+def _posed(blank: Solid, die: Piece) -> Solid:
+    """The renderer measures in half edges."""
+    solid = blank.copy()
+    place([solid], 2 * die.place.real, 2 * die.place.imag, die.angle)
+    for turn in filter(None, (die.lean, die.roll)):
+        tip(solid, math.fmod(abs(turn), math.tau), cmath.phase(turn))
+    solid["centre"][2] += 2 * die.height
+    return solid

@@ -1,0 +1,78 @@
+"""The camera's perspective: from places on the table to pixels of the upright picture, and back."""
+
+import math
+from dataclasses import dataclass
+
+from ..render.camera import Camera
+from .look import Look, Side
+
+Spot = tuple[float, float]  # pixels
+
+
+@dataclass(frozen=True)
+class Wall:
+    place: complex  # the middle of its inner foot
+    inwards: complex
+
+    def clearance(self, place: complex) -> float:
+        return ((place - self.place) / self.inwards).real
+
+    def foot(self, place: complex, clearance: float) -> complex:
+        """The nearest place with that clearance."""
+        return place + self.inwards * (clearance - self.clearance(place))
+
+
+class View:
+    def __init__(self, look: Look) -> None:
+        self.size, self._die_px = look.upright_size, look.die_px
+        self._elevation = math.radians(look.degrees)
+        self.sin, self.cos = math.sin(self._elevation), math.cos(self._elevation)
+        # A low camera gets a longer lens, so that the far dice still show their tops.
+        longest = self.size[1] / 2 / math.tan(0.2 * self._elevation)
+        self._focal = max(longest, 0.8 * max(self.size))
+        self._distance = self._focal / look.die_px
+        self.wall = self._wall(look.wall) if look.wall else None
+
+    def edge_px(self, place: complex, height: float = 0) -> float:
+        depth = self._distance + place.imag * self.cos - height * self.sin
+        return self._focal / max(depth, 0.4 * self._distance)
+
+    def spot(self, place: complex, height: float = 0) -> Spot:
+        edge, up = self.edge_px(place, height), place.imag * self.sin + height * self.cos
+        return self.size[0] / 2 + edge * place.real, self.size[1] / 2 - edge * up
+
+    def place(self, spot: Spot) -> complex:
+        up = (self.size[1] / 2 - spot[1]) / self._focal
+        away = 1j * up * self._distance / (self.sin - up * self.cos)
+        return (spot[0] - self.size[0] / 2) / self.edge_px(away) + away
+
+    def shift(self, place: complex, step: complex) -> complex:
+        """A step on the table as one in pixels: right, and down."""
+        return complex(*self.spot(place + step)) - complex(*self.spot(place))
+
+    def inset(self, place: complex) -> float:
+        """Die edges from the middle of a die there to the picture's edge; negative outside."""
+        (x, y), (width, height) = self.spot(place, 0.5), self.size
+        return min(x, y, width - x, height - y) / self.edge_px(place)
+
+    def outside(self, place: complex, way: complex, edges: float) -> complex:
+        """Goes on in a direction until it has left the picture, and so many edges further."""
+        while self.inset(place) > 0:
+            place += way / 2
+        return place + way * edges
+
+    def camera(self, left: int, top: int, width: int, height: int, scale: float) -> Camera:
+        """Sees one window of the picture, in `scale` times as many pixels across."""
+        centre = (self.size[0] / 2 - left) * scale, (self.size[1] / 2 - top) * scale
+        size, zoom = (round(width * scale), round(height * scale)), self._die_px / 2 * scale
+        return Camera(*size, zoom, centre, self._elevation, 2 * self._distance)
+
+    def _wall(self, side: Side) -> Wall:
+        (width, height), inset = self.size, 1.3 * self._die_px
+        ends = {
+            "far": ((width, inset), (0, 1.3 * inset)),
+            "left": ((inset, 0), (inset, height)),
+            "right": ((width - inset, height), (width - inset, 0)),
+        }
+        start, end = map(self.place, ends[side])
+        return Wall((start + end) / 2, 1j * (end - start) / abs(end - start))
