@@ -1,10 +1,13 @@
 """Rebuilds the shipped models."""
 
+import math
+import os
 from pathlib import Path
 
 import click
 
 from .recipe import Recipe, Run
+from .saved import SHIPPED
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -17,10 +20,25 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option(
     "--share", type=click.FloatRange(0, min_open=True), default=1.0, help="0.1 is a tenth as long."
 )
-def main(seed: int, photos: Path | None, work: Path, out: Path, share: float) -> None:
+@click.option("--start", type=FOLDER, default=SHIPPED, help="Float weights to go on from.")
+@click.option("--from-scratch", is_flag=True, help="Start from ImageNet and chance instead.")
+@click.option("--workers", type=click.IntRange(1), default=min(os.cpu_count() or 1, 4))
+def main(
+    seed: int,
+    photos: Path | None,
+    work: Path,
+    out: Path,
+    share: float,
+    start: Path,
+    from_scratch: bool,
+    workers: int,
+) -> None:
     """Renders, trains and exports. Run it again with the same options to resume."""
+    run = Run(Recipe(seed).shortened(share), work, photos, None if from_scratch else start)
     try:
-        Run(Recipe(seed).shortened(share), work, photos).build(out)
+        minutes = math.ceil(run.seconds(workers) / 60)
+        click.echo(f"A whole run takes about {minutes} min on this machine.")
+        run.build(out, workers)
     except (OSError, ValueError) as error:
         raise click.ClickException(str(error)) from error
 

@@ -11,7 +11,7 @@ from onnxruntime import quantization
 from torch import nn
 
 from .lean import LeanLocator, feed_bytes_directly
-from .networks import LOCATOR_STRIDE, Locator
+from .networks import LargeFaceReader, LargeLocator, Locator
 from .render.chance import Array
 
 
@@ -26,14 +26,16 @@ class _Calibration(quantization.CalibrationDataReader):
 def export(
     network: nn.Module,
     path: Path,
-    outputs: list[str],
     examples: list[Array],
     settings: Mapping[str, object],
 ) -> None:
-    free = {0: "count"}
-    if isinstance(network, Locator):
-        network, free = LeanLocator(network), {0: "count", 1: "height", 2: "fours"}
-        examples = [batch.reshape(*batch.shape[:2], -1, 3 * LOCATOR_STRIDE) for batch in examples]
+    free, outputs = {0: "count"}, ["summary", "pips"]
+    if isinstance(network, LargeFaceReader):
+        outputs.append("features")
+    if isinstance(network, Locator | LargeLocator):
+        network, outputs = LeanLocator(network), ["cells"]
+        free = {0: "count", 1: "height", 2: "width"}
+        examples = [batch.reshape(*batch.shape[:2], -1, network.channels) for batch in examples]
     with tempfile.TemporaryDirectory() as folder:
         exact = Path(folder, "exact.onnx")
         torch.onnx.export(
@@ -53,7 +55,7 @@ def export(
             path,
             _Calibration(examples),
             quant_format=quantization.QuantFormat.QOperator,
-            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+            op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "MaxPool"],
             nodes_to_exclude=heads,
             activation_type=quantization.QuantType.QUInt8,
             per_channel=True,

@@ -91,9 +91,7 @@ ORDINARY = {
     "bar": Case(die_px=26, things=(clutter.glass, clutter.coin_or_cap, clutter.card)),
     "empty": Case(values=(), surface=surfaces.wood),
     "keyboard": Case(values=(), die_px=36, things=(clutter.keyboard,)),
-    "numeral-dice": Case(
-        values=(), things=(clutter.polyhedral_die,), trouble="lookalike"
-    ),
+    "numeral-dice": Case(values=(), things=(clutter.polyhedral_die,), trouble="lookalike"),
     "tilted": Case(trouble="tilted", degrees=85),
     "covered": Case(trouble="covered"),
     "cut": Case(trouble="cut"),

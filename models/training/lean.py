@@ -6,32 +6,32 @@ import onnx
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from .networks import LEVELS_PER_UNIT, LOCATOR_STRIDE, MIDDLE_LEVEL, Locator, doubled
+from .networks import LEVELS_PER_UNIT, LOCATOR_STRIDE, MIDDLE_LEVEL, LargeLocator, Locator
 
 
 class LeanLocator(nn.Module):
-    """Takes four pixels side by side as twelve channels, which suits the 8-bit kernels.
+    """Gives N x H/8 x W/8 x 20: each of the five numbers, for two rows of two cells.
 
-    Gives N x H/8 x W/8 x 20: each of the five numbers, for two rows of two cells.
+    The small one takes four pixels side by side as twelve channels, which suits the 8-bit kernels.
     """
 
-    def __init__(self, locator: Locator) -> None:
+    def __init__(self, locator: Locator | LargeLocator) -> None:
         super().__init__()
         self.inner = copy.deepcopy(locator)
-        first, shape = self.inner.fine[0][0], (LOCATOR_STRIDE, 1)
-        wide = nn.Conv2d(3 * LOCATOR_STRIDE, first.out_channels, shape, shape, bias=False)
-        wide.weight.data = first.weight.data.permute(0, 3, 1, 2).flatten(1, 2)[..., None].clone()
-        self.inner.fine[0][0] = wide
+        self.channels = 3 * LOCATOR_STRIDE if isinstance(locator, Locator) else 3
+        if isinstance(locator, Locator):
+            first, shape = self.inner.fine[0][0], (LOCATOR_STRIDE, 1)
+            wide = nn.Conv2d(self.channels, first.out_channels, shape, shape, bias=False)
+            kernel = first.weight.data.permute(0, 3, 1, 2).flatten(1, 2)
+            wide.weight.data = kernel[..., None].clone()
+            self.inner.fine[0][0] = wide
         self.head = nn.Linear(self.inner.head.in_channels, self.inner.head.out_channels)
         self.head.weight.data = self.inner.head.weight.data.flatten(1)
         self.head.bias = self.inner.head.bias
         self.eval()
 
     def forward(self, pictures: Tensor) -> Tensor:
-        inner, levels = self.inner, pictures.permute(0, 3, 1, 2).float()
-        fine = inner.fine((levels - MIDDLE_LEVEL) / LEVELS_PER_UNIT)
-        merged = inner.merge(fine + doubled(inner.narrow(inner.coarse(fine))))
-        return self.head(merged.permute(0, 2, 3, 1))
+        return self.head(self.inner.body(pictures).permute(0, 2, 3, 1))
 
 
 def feed_bytes_directly(model: onnx.ModelProto) -> None:

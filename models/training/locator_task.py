@@ -7,72 +7,102 @@ import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
+from . import collage
 from .heat import focal_loss
-from .networks import LOCATOR_STRIDE
+from .networks import LOCATOR_STRIDE, MIDDLE_LEVEL
 from .render import lens
 from .render.chance import Array, Chance
 from .render.scene import Shot
+from .survey import Lessons
 
-SIDE = 160
+SIDE = 128
 CELLS = SIDE // LOCATOR_STRIDE
 GRID = np.arange(CELLS, dtype=np.float32) + 0.5
 SMALLEST_PX, LARGEST_PX = 8, 76
 TOO_BIG_PX = 100  # a die this big must be passed over: a smaller scale finds it
-PHOTO_SHARE = 0.14
+PHOTO_SHARE, COLLAGE_SHARE = 0.36, 0.2
 
-
-@dataclass(frozen=True)
-class BoxedPhoto:
-    picture: Array
-    boxes: Array
-    mistakes: Array  # boxes in which a half-trained locator saw a die that is not there
+Picked = tuple[Array, Array, Array]  # a picture, its boxes, and which of them are not asked about
 
 
 @dataclass
 class LocatorTask:
     tables: list[Shot]
-    photos: list[BoxedPhoto]
+    grounds: list[Array]
+    lessons: Lessons
 
     def example(self, chance: Chance) -> tuple[Array, ...]:
-        real = self.photos and chance.odds(PHOTO_SHARE)
-        picture, boxes, hidden = self._photo(chance) if real else self._render(chance)
-        if chance.odds(0.5):
-            picture, boxes[:, 0] = cv2.flip(picture, 1), SIDE - boxes[:, 0]
-        if chance.odds(0.2):
+        draw, pick = chance.random(), self._render
+        if draw < PHOTO_SHARE and self.lessons.photos:
+            pick = self._photo
+        elif draw < PHOTO_SHARE + COLLAGE_SHARE and self.lessons.cutouts:
+            pick = self._collage
+        picture, boxes, hidden = pick(chance)
+        for axis, odds in enumerate((0.5, 0.3)):
+            if chance.odds(odds):
+                picture, boxes[:, axis] = cv2.flip(picture, 1 - axis), SIDE - boxes[:, axis]
+        if chance.odds(0.35):
             picture, boxes = cv2.transpose(picture), boxes[:, [1, 0, 3, 2]]
         die_px = float(np.median(boxes[:, 2:])) if len(boxes) else 20
         picture = lens.degrade(chance, picture, min(die_px, 50), contrast=110)
-        if chance.odds(0.6):  # the reader brightens dim pictures before it looks
+        if chance.odds(0.8):  # the reader brightens dim pictures before it looks
             gain = min(230 / (1 + int(picture[::4, ::4].max())), 6)
             picture = cv2.convertScaleAbs(picture, alpha=max(gain, 1))
         return picture, *_targets(boxes, hidden)
 
-    def _render(self, chance: Chance) -> tuple[Array, Array, Array]:
+    def _render(self, chance: Chance) -> Picked:
         shot = chance.choice(self.tables)
         side = len(shot.picture)
-        window = min(round(SIDE * chance.scale(0.85, 1.25)), side)
+        window = min(round(SIDE * chance.scale(0.85, 1.4)), side)
         x, y = chance.randint(0, side - window), chance.randint(0, side - window)
         boxes = np.array([die.box for die in shot.dice]).reshape(-1, 4)
         hidden = np.array([die.top_seen < 0.3 or die.contrast < 9 for die in shot.dice], bool)
         picture = cv2.resize(shot.picture[y : y + window, x : x + window], (SIDE, SIDE))
         return picture, (boxes - (x, y, 0, 0)) * SIDE / window, hidden
 
-    def _photo(self, chance: Chance) -> tuple[Array, Array, Array]:
-        photo = chance.choice(self.photos)
-        height, width = photo.picture.shape[:2]
-        x, y, size = chance.uniform(0, width), chance.uniform(0, height), chance.scale(20, 60)
-        spots = photo.boxes if chance.odds(0.6) else photo.mistakes
-        if len(spots):
-            x, y, *sides = chance.choice(list(spots))
-            size = max(sides)
-        window = int(np.clip(SIDE * size / chance.scale(11, 64), 100, min(width, height)))
-        x = int(np.clip(x - window * chance.uniform(0.1, 0.9), 0, width - window))
-        y = int(np.clip(y - window * chance.uniform(0.1, 0.9), 0, height - window))
-        part = photo.picture[y : y + window, x : x + window]
-        picture = cv2.resize(part, (2 * SIDE, 2 * SIDE))
-        picture = cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-        boxes = (photo.boxes - (x, y, 0, 0)) * SIDE / window
-        return picture, boxes, np.zeros(len(boxes), bool)
+    def _photo(self, chance: Chance) -> Picked:
+        photo = self.lessons.photos.draw(chance)
+        sides = np.array(photo.picture.shape[1::-1])
+        spot, size = sides * (chance.random(), chance.random()), chance.scale(20, 120)
+        spots = photo.boxes if len(photo.boxes) and chance.odds(0.75) else photo.mistakes
+        if len(spots) and chance.odds(0.92):
+            box = chance.choice(list(spots))
+            spot, size = box[:2], max(box[2:])
+        window = int(np.clip(SIDE * size / chance.scale(11, 68), 64, 2.5 * max(sides)))
+        corner = spot - window * np.array([chance.uniform(0.15, 0.85) for _ in range(2)])
+        if chance.odds(0.85):  # otherwise the picture's edge shows, as in the reader's last level
+            corner = np.clip(corner, np.minimum(sides - window, 0), np.maximum(sides - window, 0))
+        times = 2 if window > 1.3 * SIDE else 1  # against aliasing
+        zoom = times * SIDE / window
+        warp = np.column_stack([zoom * np.eye(2), (0.5 - corner) * zoom - 0.5])
+        picture = cv2.warpAffine(
+            photo.picture, warp, (times * SIDE,) * 2, borderValue=(MIDDLE_LEVEL,) * 3
+        )
+        boxes = (np.concatenate([photo.boxes, photo.unknown]) - (*corner, 0, 0)) * SIDE / window
+        return cv2.resize(picture, (SIDE, SIDE)), boxes, np.arange(len(boxes)) >= len(photo.boxes)
+
+    def _collage(self, chance: Chance) -> Picked:
+        picture, shadow = (
+            collage.random_ground(chance, self.grounds, SIDE),
+            collage.random_shadow(chance),
+        )
+        cutouts, size = self.lessons.cutouts.draw_source(chance), chance.scale(13, 60)
+        spots: list[Array] = []
+        for _ in range(chance.randint(1, round(220 / size))):
+            spot = np.array([chance.uniform(0, SIDE), chance.uniform(0, SIDE)])
+            if spots and chance.odds(0.55):
+                spot = collage.beside(chance, chance.choice(spots), size)
+            if all(np.hypot(*spot - other) > 0.84 * size for other in spots):
+                spots.append(spot)
+        boxes = []
+        for spot in sorted(spots, key=lambda spot: spot[1]):
+            cutout = chance.choice(cutouts)
+            if is_decoy := self.lessons.mistakes and chance.odds(0.2):  # or any seam is a die
+                other = self.lessons.mistakes.draw(chance).picture
+                cutout = collage.Cutout(Shot(other, cutout.shot.dice), cutout.mask)
+            box = collage.paste(picture, cutout, spot, size * chance.scale(0.93, 1.07), shadow)
+            boxes += [] if is_decoy else [box]
+        return picture, np.reshape(boxes, (-1, 4)), np.zeros(len(boxes), bool)
 
     @staticmethod
     def loss(answer: Tensor, heat: Tensor, counts: Tensor, box: Tensor) -> Tensor:
@@ -88,7 +118,7 @@ def _targets(boxes: Array, hidden: Array) -> tuple[Array, Array, Array]:
     wanted = np.zeros((4, CELLS, CELLS), np.float32)
     for (x, y, width, height), unseen in zip(boxes / LOCATOR_STRIDE, hidden, strict=True):
         size_px = max(width, height) * LOCATOR_STRIDE
-        if size_px > TOO_BIG_PX:
+        if size_px > TOO_BIG_PX or max(abs(x - CELLS / 2), abs(y - CELLS / 2)) > CELLS:
             continue
         spread = max(0.13 * np.sqrt(width * height), 0.55)
         bump = np.outer(*(np.exp(-(((GRID - at) / spread) ** 2) / 2) for at in (y, x)))
@@ -100,4 +130,5 @@ def _targets(boxes: Array, hidden: Array) -> tuple[Array, Array, Array]:
         wanted[0, rows, columns], wanted[1, rows, columns] = x - GRID[columns], y - GRID[rows]
         wanted[2:, rows, columns] = np.log([[width], [height]])
         np.maximum(heat, bump, out=heat, casting="same_kind")
+    counts[heat == 1] = 1
     return heat, counts, wanted

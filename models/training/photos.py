@@ -1,17 +1,19 @@
 """Real training photos: a folder with a `labels.jsonl`, whose format is in the model card."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
+from typing import Generic
 
 import cv2
 import numpy as np
 
-from .render.chance import Array, Chance
+from vision.scaling import fitted
+
+from .render.chance import Array, Chance, T
 
 FULLY_LABELLED_UP_TO = 6  # dice; in a heap, the hidden ones are often left out of the labels
+PART_PX = 512
 UNLABELLED_DICE = {"unreadable", "lookalike"}  # tags
 
 
@@ -21,6 +23,10 @@ class Photo:
     values: list[int]
     labelled_boxes: Array | None  # value, then centre x, centre y, width, height as fractions
     tags: frozenset[str] = frozenset()
+
+    @property
+    def source(self) -> str:
+        return self.path.parent.name
 
     @property
     def fully_labelled(self) -> bool:
@@ -53,18 +59,36 @@ def list_photos(folder: Path | None) -> list[Photo]:
     ]
 
 
-def source_weights(sources: list[str]) -> list[float]:
-    """Cumulative weights under which a source counts by the square root of its size."""
-    sizes = Counter(sources)
-    return list(accumulate(sizes[source] ** -0.5 for source in sources))
+class Pool(Generic[T]):
+    """Things from several sources. A source is drawn by the square root of its size."""
+
+    def __init__(self) -> None:
+        self._sources: dict[str, list[T]] = {}
+
+    def __len__(self) -> int:
+        return sum(map(len, self._sources.values()))
+
+    def add(self, source: str, thing: T) -> None:
+        self._sources.setdefault(source, []).append(thing)
+
+    def of(self, source: str) -> list[T]:
+        return self._sources.get(source, [])
+
+    def draw_source(self, chance: Chance) -> list[T]:
+        groups = list(self._sources.values())
+        return chance.choices(groups, [len(group) ** 0.5 for group in groups])[0]
+
+    def draw(self, chance: Chance) -> T:
+        return chance.choice(self.draw_source(chance))
 
 
 def parts_without_dice(chance: Chance, photos: list[Photo], tries: int) -> list[Array]:
     """Squares of real table, cable and keyboard, for rendered dice to lie on."""
-    usable = [p for p in photos if p.labelled_boxes is not None and p.fully_labelled]
-    parts = []
-    weights = source_weights([photo.path.parent.name for photo in usable])
-    for photo in chance.choices(usable, cum_weights=weights, k=tries) if usable else []:
+    usable, parts = Pool[Photo](), []
+    for photo in photos:
+        if photo.labelled_boxes is not None and photo.fully_labelled:
+            usable.add(photo.source, photo)
+    for photo in [usable.draw(chance) for _ in range(tries if usable else 0)]:
         picture = photo.load()
         boxes, side = (
             photo.boxes_in(picture),
@@ -74,5 +98,5 @@ def parts_without_dice(chance: Chance, photos: list[Photo], tries: int) -> list[
         # Some sources box only the pips, so keep well clear of each box.
         clear = side / 2 + 0.6 * boxes[:, 2:].max(axis=1) + 0.09 * max(picture.shape)
         if (np.abs(boxes[:, :2] - (x + side / 2, y + side / 2)).max(axis=1) > clear).all():
-            parts.append(picture[y : y + side, x : x + side].copy())
+            parts.append(fitted(picture[y : y + side, x : x + side], min(side, PART_PX)).copy())
     return parts

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,26 +17,40 @@ SUBJECTS: dict[str, tuple[Callable[[Chance, Array], Shot], int]] = {
     "tables": (subjects.table, 600),
     "grounds": (subjects.ground, 120),
 }
-SURFACES_PER_SHARD = 120
+SURFACES = 120  # for each shard
 
 
-def shard_paths(folder: Path, subject: str, pictures: int) -> list[Path]:
-    shards = -(-pictures // SUBJECTS[subject][1])
-    return [folder / subject / f"{index:04}.pickle" for index in range(shards)]
+@dataclass(frozen=True)
+class Shard:
+    path: Path
+    count: int
 
 
-def render_shard(path: Path, seed: int, photos: list[Photo]) -> None:
-    if path.exists():
-        return
-    draw, count = SUBJECTS[path.parent.name]
-    chance = Chance(f"train/{seed}/{path.parent.name}/{path.stem}")
-    parts = parts_without_dice(chance, photos, tries=60)
-    surfaces = [random_surface(chance, parts) for _ in range(SURFACES_PER_SHARD)]
-    store(path, [draw(chance, chance.choice(surfaces)) for _ in range(count)])
+def shards(folder: Path, subject: str, pictures: int) -> list[Shard]:
+    most = SUBJECTS[subject][1]
+    return [
+        Shard(folder / subject / f"{first // most:04}.pickle", min(most, pictures - first))
+        for first in range(0, pictures, most)
+    ]
 
 
-def load_shots(paths: list[Path]) -> list[Shot]:
-    return [shot for path in paths for shot in load(path)]
+def render_shard(shard: Shard, seed: int, photos: list[Photo]) -> None:
+    if not shard.path.exists():
+        subject = shard.path.parent.name
+        chance = Chance(f"train/{seed}/{subject}/{shard.path.stem}")
+        store(shard.path, _rendered(chance, subject, shard.count, photos))
+
+
+def sample(subject: str, count: int) -> list[Shot]:
+    return _rendered(Chance("train/sample"), subject, count, [], surfaces=1)
+
+
+def _rendered(
+    chance: Chance, subject: str, count: int, photos: list[Photo], surfaces: int = SURFACES
+) -> list[Shot]:
+    parts = parts_without_dice(chance, photos, tries=min(count, 60))
+    grounds = [random_surface(chance, parts) for _ in range(min(count, surfaces))]
+    return [SUBJECTS[subject][0](chance, chance.choice(grounds)) for _ in range(count)]
 
 
 def store(path: Path, content: object) -> None:
