@@ -1,11 +1,8 @@
 """The cameras that are plugged in, by names that last from one boot to the next."""
 
 import re
-import subprocess
 import sys
-import time
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -45,18 +42,8 @@ def _video_devices(root: Path) -> list[CameraInfo]:
 
 
 def _ribbon_cameras() -> list[CameraInfo]:
-    program = picamera.program()
-    return _ask(program, time.monotonic() // 60) if program else []
-
-
-@lru_cache(1)  # asking is slow, so once a minute at most
-def _ask(program: str, minute: float) -> list[CameraInfo]:
-    try:
-        done = subprocess.run([program, "--list-cameras"], capture_output=True, timeout=10)
-    except (OSError, subprocess.TimeoutExpired):
-        return []
-    first = re.search(rb"^0 : (\S+)(?!.*usb)", done.stdout + done.stderr, re.MULTILINE)
-    return [CameraInfo("picamera", f"ribbon camera {first[1].decode()}")] if first else []
+    sensor = picamera.sensor_name()
+    return [CameraInfo("picamera", f"ribbon camera {sensor}")] if sensor else []
 
 
 def _numbered_cameras() -> list[CameraInfo]:

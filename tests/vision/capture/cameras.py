@@ -1,0 +1,73 @@
+"""Pictures, videos and network cameras for the tests. The servers listen on loopback."""
+
+import http.server
+import threading
+import time
+from contextlib import contextmanager, suppress
+
+import cv2
+import numpy as np
+
+LANDSCAPE, PORTRAIT = (160, 96), (96, 160)
+
+
+def noise(seed, size=(64, 48)):
+    return np.random.default_rng(seed).integers(0, 255, (*size[::-1], 3), np.uint8)
+
+
+def numbered(number, size=LANDSCAPE):
+    """A white disc on a grey that tells the frame's number. In portrait, it is turned."""
+    picture = np.full((*LANDSCAPE[::-1], 3), 20 + 5 * (number % 40), np.uint8)
+    cv2.circle(picture, (50, 30), 20, (255, 255, 255), -1)
+    return picture if size == LANDSCAPE else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+
+
+def number_of(frame):
+    return round((frame.picture[-8:, -8:].mean() - 20) / 5)
+
+
+def jpeg(picture):
+    return cv2.imencode(".jpg", picture)[1].tobytes()
+
+
+def video(path, codec, frames=30, fps=10, size=LANDSCAPE):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), fps, size)
+    for number in range(frames):
+        writer.write(numbered(number, size))
+    writer.release()
+    return path
+
+
+class Request(http.server.BaseHTTPRequestHandler):
+    def answer(self, body=b"", kind="image/jpeg", status=200, **headers):
+        self.send_response(status)
+        for name, value in {"Content-Type": kind, **headers}.items():
+            self.send_header(name.replace("_", "-"), value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def stream(self, parts, kind="multipart/x-mixed-replace; boundary=frame", pause=0.02):
+        self.answer(kind=kind)
+        for part in parts:
+            self.wfile.write(part)
+            time.sleep(pause)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def serving(answer):
+    """Gives the host and port of a server that passes each request to `answer`."""
+
+    class Camera(Request):
+        def do_GET(self):
+            with suppress(ConnectionError):
+                answer(self)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
