@@ -43,13 +43,27 @@ def load_all(db: Connection) -> list[TableRecord]:
     ]
 
 
-def save(db: Connection, table: TableRecord) -> None:
-    settings = json.dumps(table.settings.as_json())
-    facts = table.version, table.game, table.played.wall, table.renewed.wall
+def create(db: Connection, table: TableRecord) -> None:
     db.execute(
-        "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (table.name, table.key, settings, *facts, table.after_game, table.renewals),
+        "INSERT INTO tables VALUES"
+        " (:name, :key, :settings, :version, :game, :played, :renewed, :after_game, :renewals)",
+        _row(table),
     )
+
+
+def save(db: Connection, table: TableRecord) -> None:
+    """A command that was under way as its table was removed does not bring the table back."""
+    db.execute(
+        "UPDATE tables SET key = :key, settings = :settings, version = :version, game = :game,"
+        " played_at = :played, renewed_at = :renewed, renewals = :renewals WHERE name = :name",
+        _row(table),
+    )
+
+
+def _row(table: TableRecord) -> dict[str, object]:
+    settings = json.dumps(table.settings.as_json())
+    moments = {"played": table.played.wall, "renewed": table.renewed.wall}
+    return {**vars(table), **moments, "settings": settings}
 
 
 def delete(database: Database, name: str) -> None:

@@ -70,7 +70,7 @@ class Venue:
             never, now = Moment(0), self.clock.now()
             record = TableRecord(name, new_key(), Settings(), version, None, never, now, after_game)
             with self.database.writing() as db:
-                records.save(db, record)
+                records.create(db, record)
             self._open(record)
 
     def remove_table(self, name: str) -> None:

@@ -86,7 +86,7 @@ def _add_headers(response: Response) -> Response:
 def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, IllegalAction):
         return jsonify(error=str(error), code=error.code, details=error.details), 400
-    if isinstance(error, NotFound) and request.accept_mimetypes.best == "text/html":
+    if isinstance(error, NotFound) and "text/html" in request.accept_mimetypes.values():
         return pages.missing()
     headers = {}
     if isinstance(error, Refusal):

@@ -1,6 +1,7 @@
 """The whole application in this process, with a clock that a test can turn."""
 
 import re
+from functools import cache
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ from vision import Reader, Throw
 
 HOUR = 3600
 FOUR = ["Ana", "Bo", "Cy", "Di"]
+shared_reader = cache(Reader)
 
 
 class TurnableClock(Clock):
@@ -38,7 +40,7 @@ class Box:
 
     def __enter__(self):
         self.database, host_key = Database(self.folder.database), HostKey(self.folder, self._given)
-        self.venue = Venue(self.database, host_key, Reader(), self.clock)
+        self.venue = Venue(self.database, host_key, shared_reader(), self.clock)
         address = Address("0.0.0.0", 8000, 8443)
         self.app = create_app(self.venue, Gate(self.venue), address, self.folder)
         return self

@@ -90,8 +90,9 @@ def test_a_tvs_link_only_shows_once_the_code_is_renewed(box, tmp_path):
 
 
 def test_a_browser_gets_a_page_for_a_mistyped_address(box):
+    chromium = "text/html,application/xml;q=0.9,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
     for path in ("/hots", "/t/main/rankings", "/t/mian"):
-        answer = box.call("GET", path, Accept="text/html,application/xml;q=0.9,*/*;q=0.8")
+        answer = box.call("GET", path, Accept=chromium)
         assert (answer.status_code, answer.mimetype) == (404, "text/html")
 
 

@@ -3,6 +3,7 @@ import io
 
 from benchmarks.serving import MAIN
 from server.records.fairness import verdict
+from server.tables.commands import Pause
 from tests.server.box import HOUR
 
 
@@ -104,6 +105,15 @@ def test_a_new_table_does_not_inherit_a_namesakes_games(box):
     assert box.call("GET", f"{two}/games/{game}").status_code == 404
     assert box.call("POST", f"{two}/actions", {"action": "reopen", "game": game}).status_code == 404
     assert box.get("/api/export.json")["games"][0]["table"] == "two"
+
+
+def test_a_command_under_way_does_not_bring_a_removed_table_back(box):
+    box.call("PUT", "/api/tables/two")
+    table = box.venue.table("two")
+    box.call("DELETE", "/api/tables/two")
+    table.submit(Pause())
+    box.restart()
+    assert box.get("/api/tables/two")["code"] == "no_table"
 
 
 def test_a_game_goes_on_for_a_latecomer_who_is_listed_with_it(box):
