@@ -1,7 +1,7 @@
 // The scorecard that phones and the TV share: the stage, and the seats.
 
 import { hearts, rollView, score } from "./dice.js";
-import { $, classes, h, last, paint } from "./dom.js";
+import { classes, h, last, paint } from "./dom.js";
 import { freshOutcome, guessBehindOutcome, rollsById, shownRound, unsureRolls } from "./game.js";
 import { fitAll, fitted, nameView } from "./names.js";
 import { headline, outcomeText, rollText, scoreText } from "./outcomes.js";
@@ -54,15 +54,6 @@ export function drawSeats(element, { game, odds }, taps = {}) {
   element.classList.toggle("crowded", crowded);
   paint(element, [game, odds, Boolean(taps.onRoll)], () => players.map((player) => seat(game, player, odds, crowded, taps)));
   fitAll(element);
-  showCurrent(element);
-}
-
-// Where the seats have to scroll, the player whose turn it is stays in view.
-function showCurrent(seats) {
-  const current = $(".current", seats);
-  if (!current || seats.dataset.shown === current.textContent + seats.clientHeight) return;
-  seats.dataset.shown = current.textContent + seats.clientHeight;
-  if (seats.scrollHeight > seats.clientHeight) current.scrollIntoView({ block: "nearest" });
 }
 
 function seat(game, { name, lives }, odds, crowded, { onRoll, onName, tappable = [] }) {

@@ -33,5 +33,6 @@ export function undoText(undo) {
   return t("undo.named", { what: what.replace(/\s*[(（][)）]/, "") });
 }
 
+// Throws that came after the win, or whose player a correction has since put out.
 export const unscoredText = ({ unscored }) =>
   unscored.length > 0 && t("unscored", { scores: listed(unscored.map(({ dice }) => score(dice))) });

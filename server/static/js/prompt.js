@@ -84,7 +84,7 @@ const ANSWERS = {
 function calm({ game, camera, settings }) {
   const teach = settings.gesture && isCounting(camera) && game.stand_on !== null;
   return [
-    hint(isTroubled(camera) ? advice(camera) : unscoredText(game) || (teach && t("hint.gesture"))),
+    hint(isTroubled(camera) ? advice(camera) : game.winner ? unscoredText(game) : teach && t("hint.gesture")),
     h("div", { class: "answers" },
       game.rolls.length > 0 && handOver(game, last(game.rolls)),
       mightBeTurnOf(game).length > 0 && button(t("fix.whose_turn"), () => askWhoseTurn(game)),

@@ -1,9 +1,9 @@
 // A tap counts only on a control that has stood still long enough to be seen.
 //
 // The second half of a double tap, or a tap just after another phone has changed the screen, lands
-// on something that nobody chose. So a control rests for a moment whenever it has appeared, moved,
-// changed its words or been tapped. One whose words stay while its meaning changes names that
-// meaning in `data-about`, on itself or on a part around it.
+// on something that nobody chose. So a control rests for a moment whenever it has appeared, moved or
+// changed its words; and all rest after a tap, since the second may stray to a neighbour. One whose
+// words stay while its meaning changes names that meaning in `data-about`, on itself or around it.
 
 import { $$, topLayer } from "./dom.js";
 
@@ -38,12 +38,11 @@ function survey() {
 function judge(event) {
   const control = event.target.closest(CONTROLS);
   if (!control || !event.detail) return; // a key, or a script
-  const look = lookOf(control);
-  if (event.timeStamp < shownSince.get(look) + REST_MS) {
+  if (event.timeStamp < shownSince.get(lookOf(control)) + REST_MS) {
     event.preventDefault();
     event.stopPropagation();
   } else if (control.matches("button, summary")) {
-    shownSince.set(look, performance.now());
+    shownSince.clear();
     survey();
   }
 }

@@ -66,6 +66,11 @@ function drawControls(game) {
   paint($("#undo"), game.undo, () => h("span", {}, undoText(game.undo)));
 }
 
+// Where the seats have to scroll, the player whose turn it is stays in view.
+const showCurrentSeat = () => $$("#seats .current").forEach((seat) => seat.scrollIntoView({ block: "nearest" }));
+new MutationObserver(showCurrentSeat).observe($("#seats"), { childList: true });
+if (window.ResizeObserver) new ResizeObserver(showCurrentSeat).observe($("#seats"));
+
 const andDraw = (change) => () => {
   change();
   draw();

@@ -21,7 +21,8 @@ let timer, plays;
 
 function hint({ game, camera, settings }) {
   if (isTroubled(camera)) return advice(camera);
-  return game && (unscoredText(game) || (game.stand_on && settings.gesture && isCounting(camera) && t("hint.gesture")));
+  if (game && game.winner) return unscoredText(game);
+  return game && game.stand_on && settings.gesture && isCounting(camera) && t("hint.gesture");
 }
 
 function drawNotice(state) {
