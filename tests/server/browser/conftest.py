@@ -1,15 +1,25 @@
 import os
 import shutil
 
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.serving import HOST
 from tests.server.browser.served import ServedBox
-from tests.support import need
+from tests.support import eventually, need
 
 PHONE, TV = {"width": 360, "height": 640}, {"width": 1920, "height": 1080}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+# The address bar's own pages would cost as much as ours, in every window. This list replaces
+# Playwright's, so it repeats what matters of that.
+UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,HttpsUpgrades,"
+    "PaintHolding,Translate,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,"
+    "PreconnectToSearch,DestroyProfileOnBrowserClose"
+)
+LEAN = ["--disable-gpu", f"--disable-features={UNUSED}"]
 BAR = "--host-resolver-rules=MAP bar.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 expect.set_options(timeout=20_000)
@@ -22,7 +32,7 @@ def launch():
     path = need(found, "Chromium was not found: install it, or name it in CHROMIUM")
     with sync_playwright() as playwright:
         yield lambda *more: playwright.chromium.launch(
-            executable_path=path, args=[*QUIET, BAR, *more]
+            executable_path=path, args=[*QUIET, *LEAN, BAR, *more]
         )
 
 
@@ -64,6 +74,18 @@ def visit(chromium):
 def box(tmp_path):
     with ServedBox(tmp_path) as running:
         yield running
+
+
+@pytest.fixture
+def own_camera(box, tmp_path):
+    """The box films an empty table for five minutes, in a light that never quite holds still."""
+    path = str(tmp_path / "table.avi")
+    video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), 3, (160, 120))
+    for frame in range(900):
+        video.write(np.full((120, 160, 3), 120 + 2 * (frame % 2), np.uint8))
+    video.release()
+    box.venue.choose_camera("main", path)
+    eventually(lambda: box.state["camera"]["kind"] == "own")
 
 
 @pytest.fixture

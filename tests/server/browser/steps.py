@@ -36,31 +36,33 @@ def settle(page):
     expect(page.locator("body.busy")).to_have_count(0)
 
 
+def centre(control):
+    box = control.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def late_tap(page, spot, stamp):
+    """A tap that carries its own time, and is handed over once the page has stopped resting."""
+    expect(page.locator(".resting")).to_have_count(0)
+    browser = page.context.new_cdp_session(page)
+    for kind in ("mousePressed", "mouseReleased"):
+        event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": stamp, **spot}
+        browser.send("Input.dispatchMouseEvent", event)
+    settle(page)
+
+
 def double_tap(control, then=None):
-    """Two taps on one spot, stamped 200 ms apart however slow the machine is.
+    """Two taps on one spot, at most 200 ms apart by their stamps however slow the machine is.
 
-    The second is handed over only once `then` shows, and the page has stopped resting, so it meets
-    whatever the first has put under the finger.
+    The second waits until `then` shows, so it meets whatever the first has put under the finger.
     """
-    page = control.page
-    wait_until_ready(control)
     control.hover()
-    box, browser = control.bounding_box(), page.context.new_cdp_session(page)
-    spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-    def touch(at):
-        for kind in ("mousePressed", "mouseReleased"):
-            event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": at, **spot}
-            browser.send("Input.dispatchMouseEvent", event)
-
-    first = time.time()
-    touch(first)
+    spot, began = centre(control), time.time()
+    press(control)
     if then:
         expect(then).to_be_visible()
-    settle(page)
-    expect(page.locator(".resting:visible")).to_have_count(0)
-    touch(first + 0.2)
-    settle(page)
+    settle(control.page)
+    late_tap(control.page, spot, began + 0.2)
 
 
 def key(page, score):

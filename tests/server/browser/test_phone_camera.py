@@ -8,7 +8,7 @@ from models.training.footage import Film
 from tests.server.browser.steps import from_menu, press, tap
 from tests.support import IMAGES, eventually, scores
 
-FPS = 30  # Chromium plays an MJPEG file at this rate
+FPS, REPEATS = 15, 2  # Chromium plays an MJPEG file at 30 frames a second
 
 
 def expect_frames(page):
@@ -22,7 +22,9 @@ def test_a_phone_joins_takes_over_and_puts_a_roll_on_the_scorecard(tmp_path, lau
     film = Film("tests/6", fps=FPS).wait(1.5).throw(6, 4).wait(3).pick_up()
     clip = tmp_path / "table.mjpeg"
     clip.write_bytes(
-        b"".join(cv2.imencode(".jpg", frame)[1].tobytes() for _, frame in film.reel.frames())
+        b"".join(
+            cv2.imencode(".jpg", frame)[1].tobytes() * REPEATS for _, frame in film.reel.frames()
+        )
     )
     fake = "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"
     with (
@@ -79,11 +81,8 @@ def test_a_stopped_camera_stays_stopped_after_a_reload(box, phone):
 
 
 def test_a_phone_gets_the_table_back_from_the_boxs_camera_but_not_from_a_phone(
-    box, phone, ribbon_camera
+    box, phone, own_camera
 ):
-    ribbon_camera()
-    box.venue.choose_camera("main", "picamera")
-    eventually(lambda: box.state["camera"]["kind"] == "own")
     page = phone("/t/main?camera", permissions=["camera"])
     tap(page, "Take over")
     expect_frames(page)

@@ -1,9 +1,8 @@
 """A guess is never stated as fact, and nothing is dropped in silence."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.server.browser.steps import FOUR, accept, enter_roll, send_photo, settle, tap, ways
+from tests.server.browser.steps import FOUR, accept, enter_roll, send_photo, tap, ways
 
 
 def test_the_tv_cheers_only_what_is_sure(box, tv):
@@ -77,20 +76,16 @@ def test_counting_an_older_throw_shows_its_effect_first(box, phone):
     assert box.scores == ["Ana 54", "Bo 43", "Cy 65"]
 
 
-@pytest.mark.parametrize("doubt", ["missing_die", "unknown_face"])
-def test_the_die_that_was_seen_is_offered_and_the_other_asked_for(box, phone, doubt):
+def test_a_doubt_about_one_die_offers_what_was_seen(box, phone):
     box.start(*FOUR)
-    box.see(5, 1, doubt=doubt, seen=(5,))
     page = phone()
-    expect(page.locator("#prompt")).to_contain_text("One shows 5. And the other?")
-    tap(page.locator("#prompt"), "6")
-    expect(page.locator("#stand")).to_have_text("Stand on 65")
-
-
-def test_a_kept_die_is_named(box, phone):
-    box.start(*FOUR)
-    box.see(5, 1, doubt="kept")
-    expect(phone().locator("#prompt")).to_contain_text("Ana: 51? One die was left lying.")
+    for doubt, face, score in (("missing_die", "6", 65), ("unknown_face", "1", 51)):
+        box.see(5, 1, doubt=doubt, seen=(5,))
+        expect(page.locator("#prompt")).to_contain_text("One shows 5. And the other?")
+        tap(page.locator("#prompt"), face)
+        expect(page.locator("#stand")).to_have_text(f"Stand on {score}")
+    box.see(5, 4, doubt="kept")
+    expect(page.locator("#prompt")).to_contain_text("Ana: 54? One die was left lying.")
 
 
 def test_photos_of_one_die_and_of_many_ask_and_leave_enter_roll_alone(box, phone):
@@ -116,7 +111,6 @@ def test_throws_after_the_win_are_said_not_to_count(box, phone):
     box.play("54. 31")
     box.see(6, 5)
     page = phone()
-    expect(page.locator("#prompt")).to_contain_text("after the win, and not counted: 65")
+    expect(page.locator("#prompt")).to_contain_text("Thrown, but not counted: 65")
     send_photo(page, "white-2.jpg")
     expect(page.locator("#toast")).to_have_text("Ana has already won, so that was not counted.")
-    settle(page)

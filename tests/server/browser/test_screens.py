@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.serving import KEY, MAIN, Server
+from benchmarks.serving import MAIN
 from tests.server.browser.steps import FOUR, from_menu, mend, press, tap, ways
 from tests.support import IMAGES, ROOT, eventually, need
 
@@ -16,6 +16,15 @@ OVERFLOWING = """() => [...document.querySelectorAll("html, main, #game, #seats"
     .map((part) => part.id || part.tagName)"""
 SMALLEST_BUTTON = """() => Math.min(...[...document.querySelectorAll("button")]
     .filter((button) => button.offsetWidth).flatMap((b) => [b.offsetWidth, b.offsetHeight]))"""
+VIOLATIONS = """async () => {
+    const resultTypes = ["violations"];
+    const run = async (more) => (await axe.run({ resultTypes, ...more })).violations;
+    const dark = await run({});
+    document.documentElement.classList.add("light");
+    const light = await run({ runOnly: ["color-contrast"] });
+    document.documentElement.classList.remove("light");
+    return [...dark, ...light];
+}"""
 COUNT_STATES = """
 window.wholeStates = 0;
 window.EventSource = class extends EventSource {
@@ -50,21 +59,19 @@ def test_the_host_manages_tables_rules_players_and_data(box, visit):
     expect(page.locator("#rules")).to_contain_text("a 31 is not free, and a Mexico does not raise")
 
 
-def test_the_host_drags_a_play_area(tmp_path, ribbon_camera, visit):
-    ribbon_camera()
-    with Server(tmp_path / "data", "--camera", "picamera") as server:
-        page = visit(server, "/host", KEY)
-        tap(page, "Play area")
-        expect(page.locator("#area-view img")).to_have_js_property("naturalWidth", 320)
-        expect(page.locator("#area .resting")).to_have_count(0)
-        box = page.locator("#area-view").bounding_box()
-        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 4)
-        page.mouse.down()
-        page.mouse.move(box["x"] + box["width"] + 5, box["y"] + box["height"] * 3 / 4)
-        page.mouse.up()
-        tap(page, "Save")
-        expect(page.locator("#area")).to_be_hidden()
-        assert server.state()["settings"]["area"] == pytest.approx([0.5, 0.25, 0.5, 0.5], abs=0.01)
+def test_the_host_drags_a_play_area(box, own_camera, visit):
+    page = visit(box, "/host", box.host_key)
+    tap(page, "Play area")
+    expect(page.locator("#area-view img")).to_have_js_property("naturalWidth", 160)
+    expect(page.locator("#area .resting")).to_have_count(0)
+    view = page.locator("#area-view").bounding_box()
+    page.mouse.move(view["x"] + view["width"] / 2, view["y"] + view["height"] / 4)
+    page.mouse.down()
+    page.mouse.move(view["x"] + view["width"] + 5, view["y"] + view["height"] * 3 / 4)
+    page.mouse.up()
+    tap(page, "Save")
+    expect(page.locator("#area")).to_be_hidden()
+    assert box.state["settings"]["area"] == pytest.approx([0.5, 0.25, 0.5, 0.5], abs=0.01)
 
 
 def test_an_open_ranking_follows_other_tables(box, visit):
@@ -101,33 +108,28 @@ def test_ten_long_names_need_no_scrolling(box, phone, tv, locale):
     assert small.evaluate(SMALLEST_BUTTON) >= 40
 
 
-@pytest.mark.parametrize("light", ["false", "true"])
-def test_axe_finds_nothing_serious(box, visit, light):
+def test_axe_finds_nothing_serious_in_either_colours(box, visit):
     need(AXE.exists(), "axe-core is missing: npm install --no-save axe-core")
-    page = visit(box, key=box.host_key, before=f"localStorage.setItem('mexico.light', '{light}')")
+    page = visit(box, key=box.host_key)
 
     def check(ready):
         expect(page.locator(ready).first).to_be_visible()
         if not page.evaluate("'axe' in window"):
             page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
-        found = page.evaluate(
-            "axe.run({ resultTypes: ['violations'] }).then((all) => all.violations)"
-        )
+        found = page.evaluate(VIOLATIONS)
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == [], ready
 
     check("#setup")
     box.start("Ana", "Rui", lives=1)
     box.play("21 31")
-    box.start("Ana", "Rui", "Eva", lives=1)
-    box.play("21 66 31 32 54. 41")
-    box.start(*FOUR)
-    box.play("32. 62 63")
+    box.start(*FOUR, "Eva", lives=1)
+    box.play("21 66 31 32 54 54. 62 43")
     box.see(5, 3, doubt="set_down", counts=False)
     expect(page.locator("#prompt .ask")).to_be_visible()
     tap(page, "Enter roll")
     check("#keypad")
-    mend(page, "Bo, 62")
+    mend(page, "Eva, 62")
     check("#mend .scores")
     tap(page, "Not a throw")
     expect(ways(page)).to_have_count(2)

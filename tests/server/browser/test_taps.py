@@ -1,5 +1,7 @@
 """A tap acts once, on what the person saw."""
 
+import time
+
 from playwright.sync_api import expect
 
 from benchmarks.serving import MAIN
@@ -7,15 +9,18 @@ from server.limits import IDLE_S
 from tests.server.browser.steps import (
     FOUR,
     button,
+    centre,
     choose_photo,
     double_tap,
     enter_roll,
     key,
+    late_tap,
     mend,
     press,
     send_photo,
     settle,
     tap,
+    wait_until_ready,
     ways,
 )
 from tests.support import IMAGES
@@ -70,6 +75,19 @@ def test_a_double_tap_neither_works_a_sheet_nor_goes_through_it(box, phone):
     tap(page.locator("#mend"), "43")
     double_tap(button(ways(page), "Do this"), then=button(page, "Stand on 43"))
     assert (box.scores, box.game["turn"]) == (["Ana 43"], "Ana")
+
+
+def test_a_tap_that_began_before_the_turn_moved_on_is_ignored(box, phone):
+    box.start(*FOUR)
+    box.play("54.")
+    page = phone()
+    control = key(page, 65)
+    wait_until_ready(control)
+    began = time.time()
+    box.see(4, 3)
+    expect(page.locator("#stage")).to_contain_text("Cy to throw")
+    late_tap(page, centre(control), began)
+    assert box.scores == ["Ana 54", "Bo 43"]
 
 
 def test_a_double_tap_lists_older_games_once(box, phone):
