@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from .recipe import Recipe, Run
+from .recipe import Recipe
+from .run import Run
 from .saved import SHIPPED
 
 FOLDER = click.Path(file_okay=False, path_type=Path)

@@ -45,8 +45,8 @@ def paste(
     sprite, mask = (
         cv2.resize(x, (side, side), interpolation=way) for x in (cutout.shot.picture, cutout.mask)
     )
-    cover = mask[..., None].astype(np.float32) / 255
-    shade = np.roll(cover, (round(shadow[1] * size), round(shadow[0] * size)), (0, 1))
+    cover: Array = mask[..., None].astype(np.float32) / 255
+    shade: Array = np.roll(cover, (round(shadow[1] * size), round(shadow[0] * size)), (0, 1))
     shade = 1 - shadow[2] * cv2.blur(shade, (side // 10 + 1,) * 2)[..., None]
     left, top = np.round(spot - side / 2).astype(int)
     under = picture[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]

@@ -25,7 +25,7 @@ GRID = np.arange(CELLS, dtype=np.float32) + 0.5
 WAYS = np.arange(DIRECTIONS) * math.tau / DIRECTIONS  # clockwise from the top
 OVERHEAD = math.sin(math.radians(33))  # in a view this steep, the top is the biggest face
 UPRIGHT_DEGREES = 35
-TURNED_SHARE = 0.36
+TURNED_SHARE = 0.2, 0.5  # of views from overhead, and of the others
 SHARES = {"dice": 0.15, "cutouts": 0.07, "mistakes": 0.11, "rendered_mistakes": 0.04}
 CLASSES = [0, 1, 2, 3, 4, 5, 6, 15]  # where the summary has no die, 1 to 6, and an emblem
 ANY_DIE, ANY_PIPS = (1, 2, 3, 4, 5, 6, EMBLEM), (1, 2, 3, 4, 5, 6)
@@ -73,7 +73,7 @@ class FaceTask:
         if die and chance.odds(0.025):  # one pip or one side of a die is not a die
             die, zoom, slip = None, chance.uniform(2.3, 5), 0.4
         # Only crops that are turned evenly ask for the way up, so the answer holds no prejudice.
-        turned = die is not None and chance.odds(TURNED_SHARE)
+        turned = die is not None and chance.odds(TURNED_SHARE[int(np.hypot(*die.up) > OVERHEAD)])
         degrees = chance.uniform(-180, 180) if turned else chance.gauss(0, 5)
         if not turned and (die is None or np.hypot(*die.up) < OVERHEAD):
             degrees += 90 * chance.randrange(4)
@@ -129,7 +129,7 @@ class FaceTask:
             summary[:, 9:15], rest[:, 2:], reduction="none", beta=0.03
         )
         pointing = functional.kl_div(summary[:, 16:].log_softmax(1), ways, reduction="none").sum(1)
-        each = weight * naming + 0.6 * (1 - weight) * being_possible + pointing
+        each = weight * naming + 0.6 * (1 - weight) * being_possible + 1.5 * pointing
         each = each + 0.6 * (flags * known[:, :2]).sum(1) + (shape * known[:, 2:]).sum(1)
         for cosines in likeness:
             each = each + 0.25 * functional.cross_entropy(

@@ -14,8 +14,8 @@ from .optimiser import Optimiser
 from .render.chance import Array, Chance
 
 SAVE_EVERY_S = 60
-WARM_UP_STEPS = 80
-COOLING_SHARE = 0.6  # the rate falls to nothing over this last share of the steps
+WARM_UP_STEPS = 40
+COOLING_SHARE = 0.8  # the rate falls to nothing over this last share of the steps
 
 
 class Task(Protocol):

@@ -10,7 +10,7 @@ import click
 import cv2
 import numpy as np
 
-from .render import clutter, lens, surfaces
+from .render import clutter, emblems, lens, surfaces
 from .render.camera import Camera
 from .render.chance import Array, Chance
 from .render.dice import Make, random_make
@@ -31,6 +31,7 @@ class Case:
     stretch: float = 1
     asian: bool = False
     touching: bool = False
+    crest: int | None = None  # in place of the 1: a design that training never saw
     things: tuple[clutter.Thing, ...] = ()
     tweak: Tweak | None = None
     lens: Callable[[Chance, Array], Array] | None = None
@@ -127,6 +128,8 @@ def render(name: str, case: Case) -> tuple[Array, list[int]]:
     scene, make = Scene(chance), random_make(chance, case.material, case.asian)
     if case.tweak:
         case.tweak(chance, make)
+    if case.crest is not None:
+        make = make.with_emblem(chance, emblems.crest(Chance(f"fixture/crest/{case.crest}")), [1])
 
     def anywhere() -> tuple[float, float]:
         x, y = (chance.uniform(0.5 - reach, 0.5 + reach) for reach in _reaches(case))

@@ -40,7 +40,7 @@ class Seen:
 
     @property
     def given(self) -> list[Label]:
-        rows = [] if self.photo.labelled_boxes is None else self.photo.labelled_boxes
+        rows = np.zeros((0, 5)) if self.photo.labelled_boxes is None else self.photo.labelled_boxes
         return [Label(Box.around(*row[1:] * (self.size * 2)), int(row[0])) for row in rows]
 
 
@@ -125,7 +125,9 @@ def _in_the_usual_place(
     """Some sources show one die, always in the same place."""
     pairs = list(zip(photos, found, strict=True))
     shares: list[Array] = [
-        np.divide(labels[0].box, seen.size * 2) for seen, labels in pairs if len(labels or ()) == 1
+        np.divide(labels[0].box, seen.size * 2)
+        for seen, labels in pairs
+        if labels and len(labels) == 1
     ]
     if not shares:
         return found

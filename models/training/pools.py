@@ -15,6 +15,8 @@ from .render.surfaces import random_surface
 SUBJECTS: dict[str, tuple[Callable[[Chance, Array], Shot], int]] = {
     "close-ups": (subjects.close_up, 2000),
     "tables": (subjects.table, 600),
+    "packed-close-ups": (subjects.packed_close_up, 2000),
+    "packed-tables": (subjects.packed_table, 600),
     "grounds": (subjects.ground, 120),
 }
 SURFACES = 120  # for each shard

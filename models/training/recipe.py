@@ -1,49 +1,6 @@
-"""From a seed to the ONNX files. Each stage skips what the work folder already holds."""
+"""How much is rendered and trained. Each ONNX file carries the recipe that made it."""
 
-import json
-import multiprocessing
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
-from functools import partial
-from pathlib import Path
-
-import cv2
-import numpy as np
-import torch
-from torch import nn
-from tqdm import tqdm
-
-from . import networks, pools, saved
-from .export import export
-from .face_task import FaceTask
-from .fit import Course, Task, fit, learn, restore
-from .locator_task import LocatorTask
-from .photos import list_photos, parts_without_dice
-from .render.chance import Array, Chance
-from .render.scene import Shot
-from .survey import Lessons, survey
-
-SURVEYED_TABLES = 6_000
-REAL_GROUNDS = 900  # tries
-PHOTOS_PER_TABLE = 3  # what labelling a photo costs, in rendered tables
-
-
-@dataclass(frozen=True)
-class Plan:
-    make: Callable[[], nn.Module]
-    subject: str
-    batch: int
-    stride: float
-
-
-PLANS = {  # the longest first
-    "large_faces": Plan(networks.LargeFaceReader, "close-ups", 96, 0.016),
-    "large_locator": Plan(networks.LargeLocator, "tables", 24, 0.016),
-    "faces": Plan(networks.FaceReader, "close-ups", 96, 0.007),
-    "locator": Plan(networks.Locator, "tables", 48, 0.008),
-}
 
 
 @dataclass(frozen=True)
@@ -53,11 +10,13 @@ class Recipe:
     seed: int = 1
     tables: int = 12_000
     close_ups: int = 52_000
+    packed_tables: int = 2_400
+    packed_close_ups: int = 10_000
     grounds: int = 1_200
-    large_faces: int = 2_900
-    large_locator: int = 3_400
-    faces: int = 2_600
-    locator: int = 3_000
+    large_faces: int = 1_000
+    large_locator: int = 1_300
+    faces: int = 900
+    locator: int = 1_200
 
     def shortened(self, share: float) -> "Recipe":
         sizes = {key: max(round(size * share), 4) for key, size in asdict(self).items()}
@@ -65,99 +24,3 @@ class Recipe:
 
     def count(self, name: str) -> int:
         return int(getattr(self, name.replace("-", "_")))
-
-
-@dataclass(frozen=True)
-class Run:
-    recipe: Recipe
-    work: Path
-    photos: Path | None
-    start: Path | None  # float weights to go on from
-
-    def build(self, out: Path, workers: int) -> None:
-        self._claim_work_folder()
-        shards = [shard for subject in pools.SUBJECTS for shard in self._shards(subject)]
-        render = partial(pools.render_shard, seed=self.recipe.seed, photos=list_photos(self.photos))
-        spawn = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(workers, spawn, _use_one_thread) as pool:
-            list(tqdm(pool.map(render, shards), "rendering", len(shards)))
-            if not (self.work / "lessons.pickle").exists():
-                tables = self._shots("tables")[:SURVEYED_TABLES]
-                pools.store(self.work / "lessons.pickle", survey(list_photos(self.photos), tables))
-            list(pool.map(self.train, PLANS))
-        for name in PLANS:
-            self.export(name, out)
-
-    def seconds(self, workers: int) -> float:
-        """How long a whole run takes here, from a few renders and a step of each network."""
-        _use_one_thread()
-        shots, each = {}, {}
-        for subject in pools.SUBJECTS:
-            pools.sample(subject, 1)  # compiles the ray tracer
-            began = time.perf_counter()
-            shots[subject] = pools.sample(subject, 12)
-            each[subject] = (time.perf_counter() - began) / 12
-        training = []
-        for name, plan in PLANS.items():
-            network = plan.make().to(memory_format=torch.channels_last)
-            task, chance = _task(plan, shots[plan.subject], [], Lessons()), Chance("train/timing")
-            for _ in range(2):  # the first one prepares the kernels
-                began = time.perf_counter()
-                learn(network, task, [task.example(chance) for _ in range(plan.batch)])
-            training.append((time.perf_counter() - began) * self.recipe.count(name))
-        rendering = sum(cost * self.recipe.count(subject) for subject, cost in each.items())
-        labelling = len(list_photos(self.photos)) * PHOTOS_PER_TABLE * each["tables"]
-        return rendering / workers + labelling + max(*training, sum(training) / workers)
-
-    def train(self, name: str) -> None:
-        plan, recipe, line = PLANS[name], self.recipe, list(PLANS).index(name)
-        torch.manual_seed(recipe.seed)
-        network = plan.make()
-        if self.start:
-            saved.load(network, self.start / f"{name}.safetensors")
-        elif hasattr(network, "trunk"):
-            network.trunk.load_pretrained()
-        checkpoint = self.work / f"{name}.pt"
-        course = Course(checkpoint, recipe.seed, recipe.count(name), plan.batch, plan.stride, line)
-        fit(network, self._task(plan), course)
-
-    def export(self, name: str, out: Path) -> None:
-        plan, chance = PLANS[name], Chance(f"train/{self.recipe.seed}/calibration")
-        task = self._task(plan, shards=1)
-        examples = [np.stack([task.example(chance)[0] for _ in range(8)]) for _ in range(40)]
-        network = restore(plan.make(), self.work / f"{name}.pt")
-        saved.save(network, out / "training" / "weights" / f"{name}.safetensors")
-        settings = {"recipe": self._settings(), "crop_margin": networks.CROP_MARGIN}
-        export(network, out / f"{name}.onnx", examples, settings)
-
-    def _claim_work_folder(self) -> None:
-        settings, note = self._settings(), self.work / "settings.json"
-        if note.exists() and json.loads(note.read_text()) != settings:
-            raise ValueError(f"{self.work} holds a run with other settings; name another folder")
-        self.work.mkdir(parents=True, exist_ok=True)
-        note.write_text(json.dumps(settings))
-
-    def _settings(self) -> dict[str, int]:
-        return {**asdict(self.recipe), "photos": len(list_photos(self.photos))}
-
-    def _shards(self, subject: str) -> list[pools.Shard]:
-        return pools.shards(self.work, subject, self.recipe.count(subject))
-
-    def _shots(self, subject: str, shards: int | None = None) -> list[Shot]:
-        return [shot for shard in self._shards(subject)[:shards] for shot in pools.load(shard.path)]
-
-    def _task(self, plan: Plan, shards: int | None = None) -> Task:
-        chance, photos = Chance(f"train/{self.recipe.seed}/grounds"), list_photos(self.photos)
-        grounds = [shot.picture for shot in self._shots("grounds", shards)]
-        grounds += parts_without_dice(chance, photos, 0 if shards else REAL_GROUNDS)
-        lessons = pools.load(self.work / "lessons.pickle")
-        return _task(plan, self._shots(plan.subject, shards), grounds, lessons)
-
-
-def _task(plan: Plan, shots: list[Shot], grounds: list[Array], lessons: Lessons) -> Task:
-    return (LocatorTask if plan.subject == "tables" else FaceTask)(shots, grounds, lessons)
-
-
-def _use_one_thread() -> None:
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)

@@ -165,7 +165,8 @@ def socket(chance: Chance) -> list[Solid]:
     half = chance.scale(1.8, 6), chance.uniform(0.7, 1.6), chance.scale(0.1, 0.8)
     strip = block(chance, half, chance.choice([chance.any_colour, chance.metal])())
     gap, radius, pitch = chance.uniform(0.3, 0.55), chance.uniform(0.1, 0.25), chance.scale(1, 2.5)
-    group = chance.choice([[(0, 0)], [(0, -gap), (0, gap)], [(gap, 0), (-gap, -gap), (-gap, gap)]])
+    groups: list[list[tuple[float, float]]] = [[(0, 0)], [(0, -gap), (0, gap)]]
+    group = chance.choice([*groups, [(gap, 0), (-gap, -gap), (-gap, gap)]])
     holes = [(u + step * pitch, v, radius) for step in range(-2, 3) for u, v in group]
     set_pips(strip, TOP, [hole for hole in holes if abs(hole[0]) < half[0]], chance.black())
     strip["pip_depth"] = chance.random()

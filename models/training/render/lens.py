@@ -59,6 +59,10 @@ def degrade(chance: Chance, picture: Array, die_px: float, contrast: float = 60)
     elif chance.odds(0.2):
         picture = smear(chance, picture, die_px * chance.uniform(0.03, 0.15))
     gain = max(chance.scale(0.12, 0.7), min(12 / contrast, 1)) if chance.odds(0.25) else 1
+    if chance.odds(0.12):  # a bar's one coloured lamp
+        tint = [chance.uniform(0.25, 0.55), chance.uniform(0.25, 0.8), 1]
+        picture = cv2.transform(picture, np.diag(tint[:: chance.choice([1, 1, -1])]))
+        gain = max(chance.uniform(0.25, 0.6), min(20 / contrast, 1))
     noisiest = contrast * gain * die_px / 220
     picture = add_noise(chance, picture, min(chance.scale(0.4, 14), noisiest), gain)
     if chance.odds(0.25):

@@ -1,5 +1,6 @@
 """The training pictures: a table for the locators, a close-up for the face readers."""
 
+import cmath
 from dataclasses import replace
 
 import numpy as np
@@ -9,16 +10,26 @@ from .camera import random_camera
 from .chance import Array, Chance
 from .dice import Make, random_make
 from .scene import Scene, Shot, box_of
-from .solids import EMBLEM
+from .solids import EMBLEM, place
 
 TABLE_PX = 192
+THROW_PX = 256
 CLOSE_UP_PX = 96
 CLOSE_UP_DIE_PX = 48  # leaves room to turn, shift and zoom the 64-pixel crop
 OVERSAMPLE = 1.25
 
 FAINTEST_PIPS = 17  # grey levels; a die that nobody could read would teach that blots are dice
 
-CLOSE_UPS = {"die": 70, "tilted": 5, "covered": 5, "clutter": 16, "pair": 2, "surface": 2}
+CLOSE_UPS = {"die": 70.0, "tilted": 5, "covered": 5, "clutter": 16, "pair": 2, "surface": 2}
+TROUBLES = {
+    "tilted": 26.0,
+    "wall": 18,
+    "emblem": 16,
+    "touching": 14,
+    "covered": 8,
+    "cut": 6,
+    "": 12,
+}
 
 
 def _with_emblem(chance: Chance, make: Make, value: int) -> tuple[Make, int]:
@@ -95,6 +106,88 @@ def close_up(chance: Chance, surface: Array) -> Shot:
         return close_up(chance, surface)
     truth = shot.dice[0]
     return Shot(shot.picture, [replace(truth, design=design if truth.value == EMBLEM else -1)])
+
+
+def packed_table(chance: Chance, surface: Array) -> Shot:
+    """Dice pushed face to face, whose seams hardly show."""
+    side, scene = round(TABLE_PX * OVERSAMPLE), Scene(chance)
+    camera = random_camera(chance, side, side, chance.scale(16, 62) * OVERSAMPLE / 2.6)
+    surface = _pack(scene, surface)
+    return _washed_out(chance, scene.photograph(camera, surface, OVERSAMPLE))
+
+
+def packed_close_up(chance: Chance, surface: Array) -> Shot:
+    """One of those dice; or the seam between two, which is none."""
+    side, scene = round(CLOSE_UP_PX * OVERSAMPLE), Scene(chance)
+    camera, table = random_camera(chance, side, side, 20), _pack(scene, surface)
+    at, on_seam = chance.randrange(len(scene.solids)), chance.odds(0.14)
+    box = box_of([scene.solids[at]], camera)
+    if on_seam:
+        box[:2] = box_of(scene.solids[:2], camera)[:2]
+    shot = scene.photograph(camera.framing(box, CLOSE_UP_DIE_PX * OVERSAMPLE), table, OVERSAMPLE)
+    if shot.dice[at].contrast < 2 * FAINTEST_PIPS:
+        return packed_close_up(chance, surface)
+    return _washed_out(chance, Shot(shot.picture, [] if on_seam else [shot.dice[at]]))
+
+
+def _pack(scene: Scene, surface: Array) -> Array:
+    """Lays a row or a block. Gives the table, which often has the dice's colour."""
+    chance, angle = scene.chance, scene.chance.choice([0, scene.chance.angle()])
+    makes = [random_make(chance, "white") if chance.odds(0.6) else random_make(chance)]
+    makes += [random_make(chance)] * chance.odds(0.4)
+    across, count = chance.choice([2, 3, 5, 5]), chance.randint(2, 6)
+    for at in range(count):
+        row, column = divmod(at, across)
+        step = complex(
+            column - min(across, count) / 2 + 0.5, row + chance.gauss(0, 0.03 * (at < 2))
+        )
+        spot = 2.005 * step * cmath.rect(1, angle)
+        die = chance.choice(makes).die(chance, chance.choice([1, 1, 2, 2, 3, 4, 5, 6]))
+        place([die], spot.real, spot.imag, angle + chance.randrange(4) * cmath.pi / 2)
+        scene.solids.append(die)
+    return 0.15 * surface + 0.8 * makes[0].blank["body"] if chance.odds(0.35) else surface
+
+
+def _washed_out(chance: Chance, shot: Shot) -> Shot:
+    """Phones flatten the highlights, where a white die's edges are."""
+    curve = 255 * (1 - (1 - np.arange(256) / 255) ** chance.choice([1, chance.uniform(1, 2.6)]))
+    return replace(shot, picture=curve.astype(np.uint8)[shot.picture])
+
+
+def throw(chance: Chance, surface: Array) -> Shot:
+    """Two or three dice of one make, often in trouble: for calibrating the reader's doubt."""
+    side, scene, make = round(THROW_PX * OVERSAMPLE), Scene(chance), random_make(chance)
+    camera = random_camera(chance, side, side, chance.scale(28, 60) * OVERSAMPLE / 2.6)
+    trouble = chance.weighted(TROUBLES)
+
+    def anywhere() -> tuple[float, float]:
+        return camera.table_point(*(chance.uniform(0.15, 0.85) * side for _ in range(2)))
+
+    if trouble == "tilted":
+        scene.add_leaning(make, chance.randint(1, 6), *anywhere())
+    elif trouble == "emblem":
+        scene.add(
+            [make.with_emblem(chance, emblems.crest(chance), [1]).die(chance, 1)], *anywhere()
+        )
+    else:
+        edge = camera.table_point(chance.around(0.4) * camera.zoom, side / 2)
+        scene.add(
+            [make.die(chance, chance.randint(1, 6))], *edge if trouble == "cut" else anywhere()
+        )
+    first, other = scene.solids[0], make.die(chance, chance.randint(1, 6))
+    if trouble == "touching":
+        scene.add_beside([other], first)
+    elif sum(bool(solid["value"]) for solid in scene.solids) < 2:
+        scene.add([other], *anywhere())
+    if trouble == "wall":
+        scene.add_beside(clutter.wall(chance), first)
+    for _ in range(chance.choice([0, 1, 2])):
+        scene.add(chance.weighted(clutter.THINGS)(chance), *anywhere())
+    if trouble == "covered":
+        scene.cover(first, camera)
+    shot = scene.photograph(camera, surface, OVERSAMPLE)
+    legible = all(die.contrast >= FAINTEST_PIPS and die.top_seen > 0.25 for die in shot.dice)
+    return shot if legible else throw(chance, surface)
 
 
 def ground(chance: Chance, surface: Array) -> Shot:
