@@ -1,80 +1,88 @@
-"""The reader on the dev photos: by condition, and as they are made darker, tinted and noisier."""
+"""The reader on the dev photos, each source read with weights that were fitted without it."""
 
-import json
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import click
 import cv2
-import numpy as np
 
-from vision import Reader, load_picture
-from vision.reading import Picture
+from models.training.calibrate import MODELS, calibration_trials, held_out
+from models.training.trials import BARS, RENDERED, TURNS, Trial, Trials, is_table_photo
+from vision import Reading
 
 from . import yardstick
 
-NOT_TABLE_PHOTOS = {"low", "stock", "lookalike"}
-AMBER, RED, BLUE = (0.45, 0.8, 1), (0.3, 0.3, 1), (1, 0.5, 0.35)
-# Share of the levels kept, tint, noise in grey levels, blur in pixels.
-BARS = {
-    "dim": (0.5, AMBER, 4, 0),
-    "dim and blue": (0.4, BLUE, 6, 0),
-    "dark and red": (0.3, RED, 8, 1),
-    "very dark": (0.15, AMBER, 10, 1),
-    "nearly black": (0.07, AMBER, 12, 1.5),
-}
+Result = tuple[Trial, Reading]
+BINS = 0, 0.5, 0.8, 0.9, 0.97, 1.01
 
 
-def in_a_bar(picture: Picture, bar: str) -> Picture:
-    light, tint, noise, blur = BARS[bar]
-    soft = cv2.GaussianBlur(picture, (0, 0), blur) if blur else picture
-    grain = np.random.default_rng(0).standard_normal(picture.shape, np.float32) * noise
-    return (soft * np.array(tint, np.float32) * light + grain).clip(0, 255).astype(np.uint8)
+def groups_of(trial: Trial) -> list[str]:
+    tags = trial.label.get("tags", [])
+    if trial.condition != "as taken":
+        return [trial.condition, *["turned, all three ways"] * (trial.condition in TURNS)]
+    if not is_table_photo(trial.label):
+        return [
+            "all",
+            *(f"not table: {tag}" for tag in tags if not is_table_photo({"tags": [tag]})),
+        ]
+    two = ["two dice"] * (trial.count == 2)
+    return ["all", "table photos", *two, *tags, f"from {trial.source}"]
 
 
-def is_right(label: dict[str, Any], values: list[int]) -> bool:
-    if "values" in label:
-        return sorted(values) == sorted(label["values"])
-    return (sum(values), len(values)) == (label["sum"], label["dice"])
+def is_right(trial: Trial, reading: Reading) -> bool:
+    return trial.is_right([die.value for die in reading.dice])
 
 
-def groups_of(label: dict[str, Any]) -> list[str]:
-    tags = label.get("tags", [])
-    if NOT_TABLE_PHOTOS & set(tags):
-        return ["all", *NOT_TABLE_PHOTOS & set(tags)]
-    two = ["two dice"] * (label.get("dice", len(label.get("values", []))) == 2)
-    return ["all", "table photos", *two, *tags, f"from {label['file'].split('/')[0]}"]
+def interval(right: int, count: int) -> str:
+    """Wilson's, at 95%."""
+    z = 1.96
+    reach = z * math.sqrt(right * (count - right) / count + z * z / 4)
+    low, high = (100 * (right + z * z / 2 + way * reach) / (count + z * z) for way in (-1, 1))
+    return f"{low:.1f} to {high:.1f}"
 
 
-def _percent(counts: Counter[str], what: str) -> str:
-    return f"{100 * counts[what] / counts['photos']:.1f}"
+def report(results: list[Result]) -> None:
+    groups = defaultdict[str, list[Result]](list)
+    for trial, reading in results:
+        for name in groups_of(trial):
+            groups[name].append((trial, reading))
+        if not is_right(trial, reading) and (reading.sure or trial.condition == "as taken"):
+            values = sorted(die.value for die in reading.dice)
+            click.echo(
+                f"{trial.label['file']}, {trial.condition}: {values}, {reading.doubt or 'sure'}"
+            )
+    click.echo("| photos | count | right | % | 95% interval | sure % | sure and wrong |")
+    for name, group in sorted(groups.items()):
+        count, right = len(group), sum(is_right(*result) for result in group)
+        sure = [result for result in group if result[1].sure]
+        wrong = sum(not is_right(*result) for result in sure)
+        shares = (
+            f"{100 * right / count:.1f} | {interval(right, count)} | {100 * len(sure) / count:.1f}"
+        )
+        click.echo(f"| {name} | {count} | {right} | {shares} | {wrong} |")
+    click.echo("| chance given | readings | expected right | right |")
+    for low, high in pairwise(BINS):
+        group = [result for result in results if low <= result[1].confidence < high]
+        expected = sum(reading.confidence for _, reading in group)
+        right = sum(is_right(*result) for result in group)
+        click.echo(f"| {low} to {min(high, 1)} | {len(group)} | {expected:.0f} | {right} |")
 
 
 @click.command(help=__doc__)
 @yardstick.material
-def main(material: Path) -> None:
-    folder, reader, baseline = material / "photos/dev", Reader(), yardstick.baseline(material)
-    groups = defaultdict[str, Counter[str]](Counter)
-    for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
-        picture, names = load_picture(folder / label["file"]), groups_of(label)
-        versions = [(names, picture)]
-        if "table photos" in names:
-            versions += [([f"table photos, {bar}"], in_a_bar(picture, bar)) for bar in BARS]
-        for counted_in, version in versions:
-            reading = reader.read(version)
-            right = is_right(label, [die.value for die in reading.dice])
-            facts = {"photos": 1, "right": right, "sure": reading.sure}
-            facts |= {"wrong": reading.sure and not right}
-            facts |= {"baseline": is_right(label, baseline(version))}
-            for name in counted_in:
-                groups[name].update(facts)
-    click.echo("| photos | count | right % | sure % | sure and wrong | baseline right % |")
-    for name, counts in sorted(groups.items()):
-        ours, sure, theirs = (_percent(counts, what) for what in ("right", "sure", "baseline"))
-        click.echo(
-            f"| {name} | {counts['photos']} | {ours} | {sure} | {counts['wrong']} | {theirs} |"
-        )
+@click.option("--models", type=click.Path(exists=True, path_type=Path), default=MODELS)
+@click.option("--work", type=click.Path(path_type=Path), default="runs/trials")
+@click.option("--bar", "bars", type=click.Choice([*BARS]), multiple=True, help="More bad light.")
+def main(material: Path, models: Path, work: Path, bars: tuple[str, ...]) -> None:
+    cv2.setNumThreads(1)
+    trials, labels = Trials(models, work), material / "photos/dev/all.jsonl"
+    fitted_on = calibration_trials(trials, labels)
+    measured = [trial for trial in fitted_on if trial.source != RENDERED]
+    for condition in {*TURNS, *bars} - {trial.condition for trial in measured}:
+        measured += trials.photos(labels, condition)
+    report([*zip(measured, held_out(measured, fitted_on), strict=True)])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""CPU and memory of the reader and the tracker on one thread, decoding included."""
+"""CPU and memory of the reader and the tracker on one thread, decoding included.
+
+It needs the `onnx` package, to count multiply-adds.
+"""
 
 import json
 import subprocess
@@ -9,9 +12,9 @@ from pathlib import Path
 import click
 import cv2
 
-from vision import Reader, Tracker, load_picture, open_source
+from vision import Reader, Throw, Tracker, load_picture, open_source
 
-from . import yardstick
+from . import multiply_adds, yardstick
 from .serving import MEXICO
 
 SIZE = 1280, 720
@@ -45,6 +48,24 @@ def _photos(material: Path, what: str, files: list[Path]) -> None:
         lambda: [baseline(cv2.imread(str(file))) for file in files],  # type: ignore[arg-type]
     )
     _report(f"{what} ({len(files)})", len(files), ours, theirs, "ms", 1000)
+    with multiply_adds.counted() as tally:
+        for file in files:
+            reader.read(load_picture(file))
+    _report_multiply_adds(what, tally.total / len(files))
+
+
+def _report_multiply_adds(what: str, count: float) -> None:
+    click.echo(json.dumps({"what": what, "G multiply-adds": round(count / 1e9, 2)}))
+
+
+def _throws(material: Path) -> None:
+    reader, clips = Reader(), sorted(material.glob("clips/staged/*.mp4"))
+    with multiply_adds.counted() as tally:
+        events = [
+            each for clip in clips for each in map(Tracker(reader).feed, open_source(str(clip)))
+        ]
+    throws = sum(isinstance(event, Throw) for event in events)
+    _report_multiply_adds(f"a throw of the staged clips ({throws})", tally.total / throws)
 
 
 def _frames(material: Path) -> None:
@@ -78,6 +99,7 @@ def main(material: Path) -> None:
             _photos(material, what, files)
         _memory(material, files)
     _frames(material)
+    _throws(material)
 
 
 if __name__ == "__main__":

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Picture = Array  # height x width x BGR, 8 bits, as OpenCV holds it
-Doubt = Literal["unclear", "covered", "cut", "tilted"]
+Doubt = Literal["unclear", "covered", "cut", "tilted", "unknown_face"]
 
 
 class Box(NamedTuple):
@@ -60,12 +60,16 @@ class Die:
     pips: tuple[tuple[float, float], ...] = ()  # where the second opinion counted them
     tilt: float = 0  # the belief, from 0 to 1, that it does not lie flat
     normal: tuple[float, float] = (0, 0)  # of the top face, rightwards and downwards in the picture
+    beliefs: tuple[float, ...] = ()  # in 1 to 6, and in a face without pips
+    # Of the top face's design, with a length of 1: the nearer two are, the more alike the faces.
+    features: tuple[float, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
 class Reading:
     dice: tuple[Die, ...]  # from left to right
     doubt: str | None = None  # a die's doubt, or "maybe_more", "dark" or "blurred"
+    confidence: float = 1  # the fitted chance that the whole list is right
 
     @property
     def sure(self) -> bool:

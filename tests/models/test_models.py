@@ -1,13 +1,22 @@
 import json
+import re
+import subprocess
+import sys
+from dataclasses import asdict
+from importlib.util import find_spec
 
 import numpy as np
 import onnxruntime
 import pytest
 
-from models.training import fixtures
+from models.training import fixtures, logistic
+from models.training.recipe import Recipe
 from models.training.render import subjects, surfaces
 from models.training.render.chance import Chance
-from tests.support import LABELS, ROOT
+from models.training.render.solids import EMBLEM
+from tests.support import IMAGES, LABELS, ROOT
+from vision import Reader, load_picture
+from vision.odds import belief
 
 
 def close_ups(seed, count):
@@ -16,14 +25,30 @@ def close_ups(seed, count):
     return [subjects.close_up(chance, surface) for _ in range(count)]
 
 
-@pytest.mark.parametrize("name", ["locator", "faces"])
-def test_a_model_says_how_it_was_made(name):
+@pytest.mark.parametrize("name", ["locator", "large_locator", "faces", "large_faces"])
+def test_a_model_says_how_it_was_made_and_its_float_weights_are_kept(name):
     session = onnxruntime.InferenceSession(ROOT / "models" / f"{name}.onnx")
     recipe = json.loads(session.get_modelmeta().custom_metadata_map["recipe"])
-    source = (ROOT / "models" / "training" / "recipe.py").read_text()
-    assert recipe.pop("photos") == 912
-    for setting, value in recipe.items():
-        assert f"{setting}: int = {value:_}\n" in source
+    assert recipe == {**asdict(Recipe()), "photos": 1896}
+    assert (ROOT / "models" / "training" / "weights" / f"{name}.safetensors").is_file()
+
+
+def test_a_logistic_fit_finds_the_odds_that_made_its_examples():
+    chance = Chance("logistic")
+    rows = [{"x": chance.gauss(0, 1), "noise": chance.gauss(0, 1)} for _ in range(4000)]
+    examples = [(row, chance.odds(belief(2 * row["x"] - 1))) for row in rows]
+    expected = {"x": 2, "noise": 0, "bias": -1}
+    assert logistic.fit(examples, caution=0.1) == pytest.approx(expected, abs=0.2)
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is only in the train extra")
+def test_a_tiny_training_gives_models_that_read(tmp_path):
+    command = [sys.executable, "-m", "models.training", "--share", "0.001", "--workers", "1"]
+    places = ["--work", tmp_path / "work", "--out", tmp_path / "out"]
+    said = subprocess.check_output([*command, *places], cwd=ROOT, text=True)
+    assert re.match(r"A whole run takes about \d+ min", said)
+    assert len([*tmp_path.glob("out/*.onnx"), *tmp_path.glob("out/training/weights/*")]) == 8
+    assert Reader(models=tmp_path / "out").read(load_picture(IMAGES / "mexico.jpg")).roll == 21
 
 
 def test_a_seed_always_renders_the_same():
@@ -34,9 +59,9 @@ def test_a_seed_always_renders_the_same():
 
 def test_the_truth_marks_each_pip_within_its_die():
     dice = [die for shot in close_ups("truth", 60) for die in shot.dice]
-    assert {die.value for die in dice} == {1, 2, 3, 4, 5, 6}
+    assert {die.value for die in dice} == {1, 2, 3, 4, 5, 6, EMBLEM}
     for die in dice:
-        assert len(die.pips) == die.value
+        assert len(die.pips) == die.value % EMBLEM
         assert (np.abs(die.pips - die.box[:2]) < die.box[2:] / 2).all()
         assert die.contrast >= subjects.FAINTEST_PIPS
 

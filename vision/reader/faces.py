@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ..odds import belief
 from ..reading import Array, Box, Picture
 from ..scaling import cut_square
 from .locator import NEIGHBOURS
@@ -15,67 +16,91 @@ from .runtime import open_network
 
 CROP_PX = 64
 PIP_LOGIT = -0.5  # a belief of 0.38
-BATCH = 16  # bounds the memory that a heap of dice takes
+BATCH = 8  # bounds the memory that a heap of dice takes
+NO_DIE, EMBLEM = 0, 7  # in a view's beliefs, with the six values between them
+LATER_ANSWERS = [-20.0] + [0.0] * 12  # which the first release's network lacks
 
 
 @dataclass(frozen=True)
 class Pose:
-    """A way to show a crop that changes its pixels but not its answer, and so tests the answer."""
+    """A way to show a crop: upright, or with other pixels for the same answer."""
 
+    up: int = 0  # the way that is shown as up, in quarter turns clockwise from the picture's top
     mirrored: bool = False
-    turns: int = 0  # quarters, anticlockwise
     zoom: float = 1
 
-    def shown(self, crop: Picture) -> Picture:
-        crop = cv2.flip(crop, 1) if self.mirrored else crop
-        return np.rot90(crop, self.turns) if self.turns else crop
+    def crop(self, picture: Picture, box: Box, margin: float) -> Picture:
+        crop = np.rot90(cut_square(picture, box, margin / self.zoom, CROP_PX), self.up)
+        return crop[:, ::-1] if self.mirrored else crop
 
     def undone(self, right: float, down: float) -> tuple[float, float]:
         """A direction in the shown crop, as it lies in the picture."""
-        for _ in range(self.turns):
-            right, down = -down, right
-        return -right if self.mirrored else right, down
+        way = complex(-right if self.mirrored else right, down) * 1j ** (self.up % 4)
+        return way.real, way.imag
+
+    def ways(self, logits: Array) -> Array:
+        """From the twelve directions in the shown crop to the four ways in the picture."""
+        near = np.roll(log_shares(logits), 1).reshape(4, 3) + np.array([-1.5, 0, -1.5])
+        shown = np.logaddexp.reduce(near, axis=1)
+        return np.roll(shown[-np.arange(4)] if self.mirrored else shown, self.up)
 
 
 @dataclass(frozen=True)
 class View:
-    """One look at one box."""
+    """One network's look at one box."""
 
-    beliefs: Array  # in "no die", then in 1 to 6
+    large: bool
+    beliefs: Array
     tilted: float
     covered: float
     box: Box  # a better one
     pips: tuple[tuple[float, float], ...]
-    up: tuple[float, float]  # the top face's normal, rightwards and downwards in the picture
+    normal: tuple[float, float]  # of the top face, rightwards and downwards in the picture
+    ways: Array  # the logarithm of the belief that each way is up
+    features: Array | None  # of the face's design, with a length of 1; from the large network
 
 
 class FaceReader:
-    def __init__(self, threads: int, folder: Path | None) -> None:
-        self._network = open_network("faces", threads, folder)
+    def __init__(self, threads: int, folder: Path | None, large: bool) -> None:
+        self._large = large
+        self._network = open_network("large_faces" if large else "faces", threads, folder)
         self._margin = json.loads(self._network.get_modelmeta().custom_metadata_map["crop_margin"])
 
     def view(self, picture: Picture, boxes: list[Box], pose: Pose) -> list[View]:
-        views, margin = [], self._margin / pose.zoom
+        views = []
         for first in range(0, len(boxes), BATCH):
             batch = boxes[first : first + BATCH]
-            crops = [pose.shown(cut_square(picture, box, margin, CROP_PX)) for box in batch]
-            summaries, maps = self._network.run(None, {"pictures": np.stack(crops)})
-            for box, summary, heat in zip(batch, summaries.tolist(), maps, strict=True):
-                views.append(self._decode(summary, heat, box, pose))
+            crops = np.stack([pose.crop(picture, box, self._margin) for box in batch])
+            answers = self._network.run(None, {"pictures": crops})
+            views += [self._decode(pose, *each) for each in zip(batch, *answers, strict=True)]
         return views
 
-    def _decode(self, summary: list[float], heat: Array, box: Box, pose: Pose) -> View:
-        odds = [math.exp(logit - max(summary[:7])) for logit in summary[:7]]
-        beliefs = np.array(odds) / sum(odds)
-        tilted, covered = (0.5 + 0.5 * math.tanh(logit / 2) for logit in summary[7:9])
+    def _decode(
+        self, pose: Pose, box: Box, numbers: Array, heat: Array, features: Array | None = None
+    ) -> View:
+        summary = numbers.tolist() + LATER_ANSWERS[len(numbers) - 15 :]
+        beliefs = np.exp(log_shares(np.array([*summary[:7], summary[15]])))
         (x, y), length = box.centre, box.size / pose.zoom
         shape = [min(max(number, -1), 1) for number in summary[9:13]]
         right, down = pose.undone(shape[0] * length, shape[1] * length)
-        width, height = pose.undone(math.exp(shape[2]) * length, math.exp(shape[3]) * length)
-        better = Box.around(x + right, y + down, abs(width), abs(height))
+        across, tall = pose.undone(math.exp(shape[2]), 0), pose.undone(0, math.exp(shape[3]))
+        sides = (length * math.hypot(*pair) for pair in zip(across, tall, strict=True))
         side, spots = length * self._margin, (pose.undone(*spot) for spot in _peaks(heat))
-        pips = tuple((x + side * u, y + side * v) for u, v in spots)
-        return View(beliefs, tilted, covered, better, pips, pose.undone(*summary[13:15]))
+        return View(
+            self._large,
+            beliefs,
+            tilted=belief(summary[7]),
+            covered=belief(summary[8]),
+            box=Box.around(x + right, y + down, *sides),
+            pips=tuple((x + side * u, y + side * v) for u, v in spots),
+            normal=pose.undone(*summary[13:15]),
+            ways=pose.ways(np.array(summary[16:])),
+            features=features,
+        )
+
+
+def log_shares(logits: Array) -> Array:
+    return np.asarray(logits - np.logaddexp.reduce(logits))
 
 
 def _peaks(heat: Array) -> list[tuple[float, float]]:

@@ -1,24 +1,34 @@
 """Whether a picture is good enough to trust: a die that cannot be seen lowers no confidence."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import cv2
 
-from ..reading import Die, Picture
+from ..reading import Picture
 from ..scaling import fitted, sampled
 
 DARKEST_HIGHLIGHT = 36  # of 255; below it, dice drown in a cheap sensor's noise
-DIM_HIGHLIGHT = 60  # below it, finding few dice does not show that there are few
 SHARPNESS_SIDE_PX = 480
 FAINTEST_EDGE = 4  # grey levels a pixel; a picture with no such edge has nothing to be sharp
 LEAST_SHARPNESS = 1.35  # how many times steeper the edges are than after a slight blur
 
 
-def hindrance(picture: Picture, dice: Sequence[Die]) -> Literal["dark", "blurred"] | None:
-    if _highlight(picture, 4) < (DARKEST_HIGHLIGHT if len(dice) > 1 else DIM_HIGHLIGHT):
-        return "dark"
-    return "blurred" if not dice and is_blurred(picture) else None
+@dataclass(frozen=True)
+class Quality:
+    size: tuple[int, int]
+    highlight: int
+    blurred: bool = False
+
+    @classmethod
+    def of(cls, picture: Picture, has_dice: bool = True) -> "Quality":
+        """Dice that could be read show that it is sharp enough."""
+        height, width = picture.shape[:2]
+        return cls((width, height), _highlight(picture, 4), not has_dice and is_blurred(picture))
+
+    @property
+    def hindrance(self) -> Literal["dark", "blurred"] | None:
+        return "dark" if self.highlight < DARKEST_HIGHLIGHT else "blurred" if self.blurred else None
 
 
 def is_dark(picture: Picture) -> bool:

@@ -1,7 +1,9 @@
-"""Opens the shipped ONNX files."""
+"""Opens the files of `models`: the networks, and the weights that were fitted to their answers."""
 
+import json
 import os
 from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, at import
 
 import onnxruntime
 
+ALWAYS_IN_A_FOLDER = {"locator.onnx", "faces.onnx"}  # the first release had no other files
+
 
 def open_network(name: str, threads: int, folder: Path | None = None) -> Any:
     options = onnxruntime.SessionOptions()
@@ -18,8 +22,26 @@ def open_network(name: str, threads: int, folder: Path | None = None) -> Any:
     options.log_severity_level = 3
     # Spinning threads would keep a core busy between frames.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    file = (folder or resources.files("models")) / f"{name}.onnx"
+    file = _file(f"{name}.onnx", folder)
     try:
         return onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base
-        raise VisionError(f"the model {file} is missing or damaged: install again") from error
+        raise _damaged(file) from error
+
+
+def open_weights(name: str, folder: Path | None = None) -> Any:
+    file = _file(f"{name}.json", folder)
+    try:
+        return json.loads(file.read_bytes())
+    except (OSError, ValueError) as error:
+        raise _damaged(file) from error
+
+
+def _file(name: str, folder: Path | None) -> Traversable:
+    if folder and (name in ALWAYS_IN_A_FOLDER or (folder / name).exists()):
+        return folder / name
+    return resources.files("models") / name
+
+
+def _damaged(file: Traversable) -> VisionError:
+    return VisionError(f"the model {file} is missing or damaged: install again")

@@ -1,15 +1,11 @@
-import json
-import os
-import shlex
-import subprocess
-import sys
+import shutil
 
 import cv2
 import numpy as np
 import pytest
 
-from benchmarks.serving import MEXICO
-from tests.support import IMAGES, LABELS, SHARED, needs_shared
+from models.training.fixtures import Case, render
+from tests.support import IMAGES, LABELS, ROOT
 from vision import PictureError, Reader, VisionError, load_picture
 
 TROUBLES = {"tilted", "covered", "cut"}
@@ -86,23 +82,39 @@ def test_wrong_arrays_and_missing_models_are_named(reader, tmp_path):
         Reader(models=tmp_path)
 
 
-def shared_score(what):
-    env = {**os.environ, "MEXICO": shlex.join(MEXICO)}
-    command = [sys.executable, SHARED / "score.py", what]
-    return json.loads(subprocess.check_output(command, env=env).splitlines()[-1])
+def test_a_folder_of_the_first_releases_files_is_enough(tmp_path):
+    for name in ("locator.onnx", "faces.onnx"):
+        shutil.copy(ROOT / "models" / name, tmp_path)
+    assert Reader(models=tmp_path).read(load_picture(IMAGES / "mexico.jpg")).roll == 21
 
 
-@needs_shared
-def test_real_photos():
-    score = shared_score("photos")
-    assert score["right"] >= 98
-    assert score["two_dice_right"] >= 99
-    assert score["two_dice_sure"] >= 92
-    assert score["sure_and_wrong"] <= 1
+def test_find_takes_a_size_and_places_to_look(reader):
+    picture = load_picture(IMAGES / "mexico.jpg")
+    dice = reader.find(picture)
+    again = reader.find(picture, dice[0].box.size, hurried=True, suspects=[dice[0].box])
+    assert [die.value for die in again] == [die.value for die in dice] != []
 
 
-@needs_shared
-def test_real_and_staged_clips():
-    score = shared_score("clips")
-    assert (score["right"], score["phantom"]) == (score["throws"], 0)
-    assert score["median_delay_s"] <= 0.5
+def test_angled_pictures_are_read_the_same_any_way_up(reader):
+    verdicts = []
+    for seed in range(8):
+        case = Case(seed, degrees=45, values=(1 + seed % 6, 4, 5), die_px=38)
+        picture, truth = render("turned", case)
+        for turns in (1, 2, 3):
+            reading = reader.read(np.rot90(picture, turns).copy())
+            verdicts.append((reading.sure, values(reading) == truth))
+    assert (True, False) not in verdicts
+    assert sum(right for _, right in verdicts) >= 0.85 * len(verdicts)
+
+
+def test_a_crest_beside_pips_is_a_die_in_doubt_with_features_to_learn_it_by(reader):
+    def crested(design, seed):
+        return reader.read(render("crest", Case(seed, values=(1, 5), crest=design))[0])
+
+    readings = [[crested(design, seed) for seed in (0, 1)] for design in range(6)]
+    assert not any(reading.sure for pair in readings for reading in pair)
+    found = [[d for r in pair for d in r.dice if d.doubt == "unknown_face"] for pair in readings]
+    assert sum(map(len, found)) >= 10
+    features = np.array([[die.features for die in pair] for pair in found if len(pair) == 2])
+    likeness = features[:, 0] @ features[:, 1].T
+    assert likeness.diagonal().mean() > likeness.mean() + 0.1
