@@ -70,7 +70,7 @@ def _phone_film(
     frames = [
         (at, cv2.imencode(".jpg", frame, quality)[1].tobytes()) for at, frame in film.reel.frames()
     ]
-    return frames, [list(expected.dice) for expected in film.expected]
+    return frames, [list(expected.dice) for expected in film.expected if expected.kind == "throw"]
 
 
 def phones(folder: Path) -> Figures:

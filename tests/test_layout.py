@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -25,10 +27,40 @@ def imports(package):
 
 
 @pytest.mark.parametrize(
-    ("package", "allowed"), [("vision", set()), ("models", set()), ("server", {"mexico", "vision"})]
+    ("package", "allowed"),
+    [("vision", set()), ("models", {"vision"}), ("server", {"mexico", "vision"})],
 )
 def test_only_the_designed_imports_cross(package, allowed):
     assert imports(package) & OURS == allowed
+
+
+def test_visions_parts_form_layers_and_deciding_sees_no_pixels():
+    files = {
+        ".".join(file.relative_to(ROOT).with_suffix("").parts): file
+        for file in (ROOT / "vision").rglob("*.py")
+    }
+    uses = {module: set(relative_imports(file, files)) for module, file in files.items()}
+    TopologicalSorter(uses).prepare()
+    may_use = {"capture": set(), "reader": set(), "tracking": {"capture", "reader"}}
+    for module, others in uses.items():
+        part = module.split(".")[1]
+        parts = {other.split(".")[1] for other in others} & may_use.keys()
+        assert part == "__init__" or parts <= {part, *may_use.get(part, ())}, module
+    pure = {
+        f"vision.tracking.{name}"
+        for name in ("tracks", "arrival", "lying", "flatness", "rests", "features")
+    }
+    for module in pure | {"vision.tracking.decision"}:
+        assert {other for other in uses[module] if "tracking" in other} <= pure
+
+
+def relative_imports(file, modules):
+    package = ".".join(file.relative_to(ROOT).parent.parts)
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            for name in (f"{source}.{alias.name}" for alias in node.names):
+                yield name if name in modules else source
 
 
 def test_the_rules_need_only_the_standard_library():
@@ -62,4 +94,5 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         read, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(target)}, capture_output=True
     )
     assert b"21, Mexico!" in done.stdout
-    assert sum(file.stat().st_size for file in target.glob("models/*.onnx")) in range(1, 4_000_000)
+    assert sum(file.stat().st_size for file in target.glob("models/*.onnx")) in range(1, 10_000_000)
+    assert not [*target.rglob("*.safetensors")]

@@ -2,7 +2,7 @@
 
 import json
 import signal
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,32 +19,59 @@ if TYPE_CHECKING:
 @click.argument("source")
 @click.option("--dice", type=click.IntRange(1, 20), default=2, help="Dice in a throw. Default: 2.")
 @click.option("--record", type=click.Path(path_type=Path), help="Save what was seen as a video.")
+@click.option(
+    "--trace", type=click.Path(path_type=Path), help="Save what was measured, for replay."
+)
+@click.option("--keep", is_flag=True, help="One die may be left lying.")
 @options.threads
 @options.as_json
-def watch(source: str, dice: int, record: Path | None, threads: int, as_json: bool) -> None:
-    """Print each throw that a camera, stream or video shows."""
+def watch(
+    source: str,
+    dice: int,
+    record: Path | None,
+    trace: Path | None,
+    keep: bool,
+    threads: int,
+    as_json: bool,
+) -> None:
+    """Print each throw that a camera, stream, video or trace shows."""
     from vision import Throw, Tracker
     from vision.capture.feed import lasting_frames
     from vision.capture.recording import recorded
+    from vision.capture.sources import is_live
+    from vision.capture.trace import TraceWriter
 
     tracker = Tracker(options.reader(threads), dice)
-    frames = lasting_frames(source, lambda problem: click.echo(f"mexico: {problem}", err=True))
+    tracker.keep = keep
+    interval = tracker.interval if is_live(source) and not record else None
+    frames = lasting_frames(
+        source, lambda fault: click.echo(f"mexico: {fault}", err=True), interval
+    )
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a recording is closed
     with (
         suppress(KeyboardInterrupt),
         closing(recorded(frames, record) if record else frames) as seen,
+        closing(TraceWriter(trace)) if trace else nullcontext() as writer,
     ):
         for frame in seen:
-            if isinstance(throw := tracker.feed(frame), Throw):
-                line = _throw_json(throw) if as_json and not throw.void else _throw_text(throw)
+            throw = tracker.feed(frame)
+            if writer and tracker.observation:
+                writer.add(tracker.observation)
+            if isinstance(throw, Throw):
+                line = (
+                    _throw_json(throw, keep) if as_json and not throw.void else _throw_text(throw)
+                )
                 click.echo(line, err=as_json and throw.void)
 
 
-def _throw_json(throw: "Throw") -> str:
+def _throw_json(throw: "Throw", keep: bool) -> str:
     verdict = {"roll": throw.roll, "sure": throw.sure, "doubt": throw.doubt}
-    return json.dumps({"time": round(throw.time, 2), "dice": throw.dice, **verdict})
+    more = {"counts": throw.counts, "kept": throw.kept if keep else None}
+    return json.dumps({"time": round(throw.time, 2), "dice": throw.dice, **verdict, **more})
 
 
 def _throw_text(throw: "Throw") -> str:
     dice = dice_text(list(throw.dice), throw.roll, throw.doubt)
+    dice += f", with the {throw.kept} kept" if throw.kept else ""
+    dice += "" if throw.counts else ". Was that a throw?"
     return f"{throw.time:7.1f} s  {'a die is tilted: throw again' if throw.void else dice}"

@@ -23,7 +23,8 @@ from ..storage.folder import DataFolder, cause
 from . import certificate
 from .network import EVERYWHERE, Address, listen
 
-SLOWEST_READ_MS = 110  # the tracker looks this often
+SLOWEST_FRAME_MS = 200  # the tracker needs five frames a second
+THROW_FRAMES = 15  # the last second before a throw is reported, when the networks run
 LEAST_FREE_MB = 200
 FRAMES_TO_ADJUST = 10  # a camera's first frames are often dark
 DEMO_FIRST_THROW = 4, 3
@@ -82,24 +83,24 @@ def _camera(source: str, served: str | None) -> Finding:
 
 
 def _model() -> Finding:
+    throw, times = None, []
     try:
-        reader = Reader()
-        tracker = Tracker(reader)
+        tracker = Tracker(Reader())
         with closing(open_source(str(resources.files("server") / "demo.mp4"))) as frames:
-            seen = ((frame, tracker.feed(frame)) for frame in frames)
-            frame, throw = next(((f, t) for f, t in seen if isinstance(t, Throw)), (None, None))
+            for frame in frames:
+                start = time.perf_counter()
+                throw = tracker.feed(frame)
+                times.append(1000 * (time.perf_counter() - start))
+                if isinstance(throw, Throw):
+                    break
     except VisionError as error:
         return Finding("model", str(error), "Install Mexico again.")
-    if frame is None or throw is None or throw.dice != DEMO_FIRST_THROW:
+    if not isinstance(throw, Throw) or throw.dice != DEMO_FIRST_THROW:
         return Finding("model", "it misreads the demo", "Install Mexico again.")
-    times = []
-    for _ in range(9):
-        start = time.perf_counter()
-        reader.read(frame.picture)
-        times.append(1000 * (time.perf_counter() - start))
-    fact = f"reads the demo rightly, in {statistics.median(times):.0f} ms a frame"
+    busy = statistics.fmean(times[-THROW_FRAMES:])
     advice = "Quick throws may be missed. Stop other programs; check the cooling and power supply."
-    return Finding("model", fact, advice if statistics.median(times) > SLOWEST_READ_MS else None)
+    fact = f"reads the demo rightly, in {busy:.0f} ms a frame"
+    return Finding("model", fact, advice if busy > SLOWEST_FRAME_MS else None)
 
 
 def _disk(folder: DataFolder) -> Finding:

@@ -3,6 +3,7 @@
 import logging
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from mexico import IllegalAction, Roll
@@ -64,7 +65,10 @@ class Camera:
         if self._feed and self._watcher:
             self._feed.close()
             self._watcher.join(5)
-        self._feed, self.problem = None if source == "none" else Feed(source), None
+        self.problem = None
+        self._feed = (
+            None if source == "none" else Feed(source, interval=lambda: self._tracker.interval())
+        )
         if self._feed:
             self._watcher = threading.Thread(target=self._follow, args=[self._feed], daemon=True)
             self._watcher.start()
@@ -153,7 +157,7 @@ class Camera:
             elif is_after_gap:
                 self._tracker.interrupt()
             self._tracker.cup = settings.cup
-            if event := self._tracker.feed(Frame(self._last.time, frame.picture)):
+            if event := self._tracker.feed(replace(frame, time=self._last.time)):
                 self.pass_on(event)
             self._table.show_camera(self._tracker.status, _kind(sender))
             return True

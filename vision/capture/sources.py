@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 
 from ..errors import SourceError
-from . import picamera, rtsp, video, web, webcam
+from . import picamera, rtsp, trace, video, web, webcam
 from .address import Address
 from .cameras import list_cameras
 from .frames import SHORTEST_INTERVAL_S, Frame, Frames, Interval, Packets, decoded
@@ -20,7 +20,7 @@ def is_live(source: str) -> bool:
 
 
 def open_source(source: str, interval: Interval | None = None) -> Frames:
-    """Frames from a camera number, device path, video file, URL, "picamera" or "auto".
+    """Frames from a camera number, device path, video file, trace, URL, "picamera" or "auto".
 
     It gives some 15 frames a second at most, and skips damaged ones. For fewer, pass `interval`:
     it is asked at every frame how many seconds should have passed since the last one given.
@@ -38,6 +38,9 @@ def open_source(source: str, interval: Interval | None = None) -> Frames:
 
 
 def _file_frames(source: str, interval: Interval) -> Frames:
+    if trace.is_trace(Path(source)):
+        yield from trace.trace_frames(Path(source))
+        return
     frames = decoded(video.file_packets(Path(source)), interval)
     first = next(frames, None)
     if first is None:

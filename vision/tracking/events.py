@@ -11,12 +11,11 @@ class State(StrEnum):
     READY = "ready"  # nothing is left to judge
     MOVING = "moving"  # dice are rolling, or have not lain still for long enough
     HELD = "held"  # dice lie still, but in or under a hand
-    PUSHED = "pushed"  # the standing gesture has begun, and must last a second
 
 
 @dataclass(frozen=True)
 class Throw:
-    """`doubt` is a die's own, or "disagree", "unmoved", "extra_die" or "in_hand"."""
+    """`doubt` is None, or one of those that the reference lists."""
 
     time: float
     dice: tuple[int, ...]  # the highest first
@@ -24,7 +23,8 @@ class Throw:
     void: bool  # a die is clearly tilted
     picture: Picture = field(repr=False, compare=False)  # of the dice alone
     counts: bool = True  # if not, it may have been no throw: ask before entering it
-    seen: tuple[int, ...] = ()  # the faces really read, under "missing_die" or "unknown_face"
+    seen: tuple[int, ...] = ()  # the faces really read, if any of `dice` is only a guess
+    kept: int | None = None  # the face of a die that was left lying
 
     @property
     def sure(self) -> bool:

@@ -84,7 +84,7 @@ def test_a_doubt_about_one_die_offers_what_was_seen(box, phone):
         expect(page.locator("#prompt")).to_contain_text("One shows 5. And the other?")
         tap(page.locator("#prompt"), face)
         expect(page.locator("#stand")).to_have_text(f"Stand on {score}")
-    box.see(5, 4, doubt="kept")
+    box.see(5, 4, doubt="unmoved")
     expect(page.locator("#prompt")).to_contain_text("Ana: 54? One die was left lying.")
 
 

@@ -1,0 +1,163 @@
+"""Finds the moments at which dice have come to rest in a new way."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ..observation import Observation, Sighting
+from .arrival import Arrival
+from .flatness import Flatness
+from .lying import GONE_S, PLAINLY_A_DIE, Books, Lying, as_before
+from .tracks import TOUCHED, Track, Tracks
+
+AT_REST_S = 0.13  # after the first still frame; a die teeters on its edge for less
+STRAGGLER_S = 0.5  # to wait for something else that is rolling
+FOR_THE_OTHER_S = 0.45  # before making do with a die that was lying there, or a thing
+TILTED_S = 0.9  # a die that spins on its corner looks tilted until it drops
+AT_ONCE_S, TOGETHER_S = 1.0, 4.0  # between dice that are thrown at once, or one after the other
+WAKING_S = 0.4  # after a gap, until the dice that lie there have been found
+
+
+@dataclass(frozen=True)
+class Rest:
+    time: float
+    dice: tuple[Track, ...]  # those that arrived come first
+    sightings: tuple[Sighting, ...]
+    arrivals: tuple[Arrival, ...]
+    unmoved: int  # how many of them were lying there already
+    before: tuple[Lying, ...]  # the last throw's dice
+    askew: tuple[float, ...] = ()  # each die's normal, against those of earlier throws
+    experience: float = 0  # of earlier throws, from 0 to 1
+    extra: bool = False  # more dice rolled than a throw has
+    unseen: bool = False  # it came about during a gap
+
+
+class Rests:
+    def __init__(self, dice: int) -> None:
+        self._count, self._tracks = dice, Tracks(dice)
+        self._books, self._flatness = Books(self._tracks), Flatness()
+        self._woke_at = -math.inf
+        self._before_gap: list[Lying] | None = None
+        self._waiting: Rest | None = None
+        self.is_waking = True
+        self.is_held = self.is_rolling = self.is_short = False
+
+    @property
+    def is_moving(self) -> bool:
+        return self.is_rolling or self._waiting is not None
+
+    def step(self, seen: Observation) -> Rest | None:
+        self._tracks.follow(seen)
+        if seen.afresh:
+            self._wake()
+        if seen.afresh or seen.trouble == "dark":
+            self._woke_at = seen.time
+        self._books.update(seen.time)
+        if rest := self._awoken(seen.time) if self.is_waking else self._due(seen.time):
+            self._books.settle(rest.dice, rest.time)
+            self._flatness.learn(die for die in rest.dice if die.sighting.doubt is None)
+            self._waiting, self.is_short, self.is_held = None, False, False
+        return rest
+
+    def _wake(self) -> None:
+        if not self.is_waking:
+            self._before_gap = [die for die in self._books.lying if die.away < GONE_S]
+        self._books, self._flatness = Books(self._tracks), Flatness()  # it may be another camera
+        self.is_waking, self._waiting = True, None
+
+    def _awoken(self, time: float) -> Rest | None:
+        """Dice that are there at the start are no throw. After a gap, others than before may be."""
+        if time - self._woke_at < WAKING_S:
+            return None
+        books, before, self.is_waking = self._books, self._before_gap, False
+        lay = [
+            die
+            for die, arrived in books.arrivals.items()
+            if die.sighting.is_die and (die.since <= self._woke_at or not arrived.rolled)
+        ]
+        if before is None:
+            for die in lay:
+                books.enter(die, played=len(lay) == self._count)
+            return None
+        for die, old in as_before(before, lay).items():
+            books.enter(die, old.played)
+        new = [die for die in books.new if die in lay]
+        dice = (new + [die.track for die in books.played])[: self._count]
+        is_whole = new and len(dice) == self._count
+        return replace(self._made(time, dice), unseen=True) if is_whole else None
+
+    def _due(self, time: float) -> Rest | None:
+        tracks, (rest, wait) = self._tracks, self._shown(time)
+        waiting, self._waiting = self._waiting, rest
+        if waiting and any(die not in tracks.in_view for die in waiting.dice):
+            # The next player has taken a die, so there is no more to wait for.
+            near = min(tracks.hand_distance(die.place, die.size) for die in waiting.dice)
+            if near < TOUCHED and not waiting.unmoved and all(a.rolled for a in waiting.arrivals):
+                return replace(waiting, time=time)
+        if rest is None or not all(sighting.final for sighting in rest.sightings):
+            return None
+        wait = max(wait, TILTED_S * any(each.tilt > 0.5 for each in rest.sightings))
+        return rest if time - max(die.since for die in rest.dice) >= wait else None
+
+    def _shown(self, time: float) -> tuple[Rest | None, float]:
+        """The rest that the table shows, if any, and how long its dice must have lain."""
+        books, new = self._books, self._books.new
+        self.is_rolling, self.is_held, self.is_short = (
+            self._tracks.is_something_rolling,
+            False,
+            False,
+        )
+        if not new:
+            return None, 0
+        latest = max(die.since for die in new)
+        rolled = [d for d in new if books.arrivals[d].rolled and latest - d.since < TOGETHER_S]
+        at_once = [die for die in rolled if latest - die.since <= AT_ONCE_S]
+        if len(rolled) >= self._count:
+            rolled.sort(key=lambda die: (die not in at_once, -die.sighting.presence))
+            extra = sum(die.sighting.presence > PLAINLY_A_DIE for die in at_once) > self._count
+            rest = replace(self._made(time, rolled[: self._count]), extra=extra)
+            return rest, STRAGGLER_S if self.is_rolling else AT_REST_S
+
+        places = [(die.place, die.size) for die in new if die not in rolled]
+        places += [(die.place, die.track.size) for die in books.missing]
+        # A palm holds no die that has rolled.
+        is_on_the_table = at_once and time - latest > FOR_THE_OTHER_S
+        self.is_held = not is_on_the_table and any(self._tracks.is_touched(*at) for at in places)
+        if self.is_held or time - latest < AT_REST_S:
+            return None, 0
+        new = [die for die in new if die in rolled or not books.recognise(die)]
+        return self._made_up(time, new, rolled) if new else (None, 0)
+
+    def _made_up(
+        self, time: float, new: list[Track], rolled: list[Track]
+    ) -> tuple[Rest | None, float]:
+        """Fewer dice rolled than a throw has: the others were handled, kept, or not found."""
+        new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
+        # A face without pips could be any token, unless pip dice are thrown here.
+        vouching = [d for d in rolled if d.sighting.beliefs[-1] < 0.5 or self._flatness.experience]
+        things = [
+            thing
+            for thing, arrived in self._books.arrivals.items()
+            if not thing.sighting.is_die and arrived.rolled and self._tracks.has_room(thing)
+            if any(abs(thing.since - die.since) < 2 * AT_ONCE_S for die in vouching)
+        ]
+        things.sort(key=lambda thing: -thing.sighting.presence)
+        kept = [die.track for die in self._books.played if die.track in self._tracks.in_view]
+        dice = (new + things + kept * (len(kept) < self._count))[: self._count]
+        self.is_short = len(dice) < self._count
+        if self.is_short or (self.is_rolling and time - new[0].since < TOGETHER_S):
+            return None, 0
+        is_whole = all(die in new and new[0].since - die.since < TOGETHER_S for die in dice)
+        return self._made(time, dice), AT_REST_S if is_whole or not rolled else FOR_THE_OTHER_S
+
+    def _made(self, time: float, dice: list[Track]) -> Rest:
+        arrivals = self._books.arrivals
+        return Rest(
+            time,
+            tuple(dice),
+            tuple(die.sighting for die in dice),
+            tuple(arrivals[die] for die in dice if die in arrivals),
+            unmoved=sum(die not in arrivals for die in dice),
+            before=tuple(self._books.played),
+            askew=tuple(map(self._flatness.askew, dice)),
+            experience=self._flatness.experience,
+        )

@@ -1,0 +1,152 @@
+"""Follows dice and regions through the observations, in the table's own coordinates.
+
+From here on nothing sees a pixel. Places are complex numbers; lengths are divided by a die's.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+import cv2
+import numpy as np
+
+from ..observation import Observation, Region, Sighting
+from ..reading import Array
+
+REMEMBERED_S, LATELY_S = 5.0, 0.19
+TOUCHED = 0.8  # lengths of a die, from its middle
+HAND_AT_EDGE, HAND_ALONE = 4.5, 9.0  # areas of a die, beyond those of the dice in it
+DIE_AND_SHADOW, ROLLING = 1.7, 0.4  # likewise
+
+
+@dataclass(frozen=True, eq=False)
+class Blob:
+    """A region, on the table."""
+
+    region: Region
+    outline: Array
+    middle: complex
+    scale: float  # the table's lengths in one of the frame's
+    dice: int = 0  # how many were seen in it
+
+    def distance(self, place: complex) -> float:
+        """0 inside."""
+        return max(-cv2.pointPolygonTest(self.outline, (place.real, place.imag), True), 0)
+
+    def area(self, size: float) -> float:
+        return self.region.area * (self.scale / size) ** 2
+
+    def moving(self, size: float) -> float:
+        return self.region.moving * (self.scale / size) ** 2
+
+
+@dataclass(frozen=True)
+class Moment:
+    time: float
+    lasted: float
+    blobs: tuple[Blob, ...]
+    movers: tuple[tuple[complex, float], ...]  # each one's place and area; not those of read dice
+
+
+@dataclass(eq=False)
+class Track:
+    sighting: Sighting
+    place: complex
+    size: float
+    since: float  # when it came into view, or last moved
+    anchor: complex  # where it lay then
+
+
+class Tracks:
+    def __init__(self, dice: int) -> None:
+        self._count = dice
+        self._turn, self._shift = 1 + 0j, 0j  # from the frame to the table
+        self._size = 0.0  # of the die last seen
+        self._all: dict[int, Track] = {}
+        self.moments: deque[Moment] = deque()
+        self.in_view: list[Track] = []
+
+    @property
+    def now(self) -> Moment:
+        return self.moments[-1]
+
+    @property
+    def is_something_rolling(self) -> bool:
+        dice = [die for die in self.in_view if die.sighting.is_die]
+        return any(
+            blob.moving(self._size) > ROLLING
+            and not self.is_hand(blob, self._size)
+            and all(blob.distance(die.place) for die in dice)
+            for blob in (self.now.blobs if self._size else ())
+        )
+
+    def follow(self, seen: Observation) -> None:
+        a, b, c, d = seen.camera
+        self._turn /= complex(a, b)
+        self._shift -= self._turn * complex(c, d)
+        if seen.afresh:
+            self.moments.clear()
+            self._turn, self._shift = 1 + 0j, 0j
+        self.in_view = [self._track(sighting, seen.time) for sighting in seen.sightings]
+        lasted = seen.time - self.now.time if self.moments else 0
+        movers = tuple(
+            (self._turn * complex(x, y) + self._shift, area * abs(self._turn) ** 2)
+            for x, y, area in seen.movers
+            if not any(_holds(die, x, y) for die in seen.sightings)
+        )
+        self.moments.append(Moment(seen.time, lasted, tuple(map(self._blob, seen.regions)), movers))
+        while self.moments[0].time < seen.time - REMEMBERED_S:
+            self.moments.popleft()
+        if len(self._all) > 200:
+            self._all = dict([*self._all.items()][-100:]) | {t.sighting.id: t for t in self.in_view}
+
+    def is_hand(self, blob: Blob, size: float) -> bool:
+        """Too large for dice, be it a hand, a cup or a sleeve."""
+        if blob.region.at_edge:
+            return blob.area(size) > HAND_AT_EDGE + DIE_AND_SHADOW * min(blob.dice, self._count)
+        return blob.area(size) > HAND_ALONE + DIE_AND_SHADOW * self._count
+
+    def hands(self, size: float, moment: Moment) -> list[Blob]:
+        return [blob for blob in moment.blobs if self.is_hand(blob, size)]
+
+    def hand_distance(self, place: complex, size: float, moment: Moment | None = None) -> float:
+        hands = self.hands(size, moment or self.now)
+        return min((hand.distance(place) / size for hand in hands), default=99)
+
+    def is_touched(self, place: complex, size: float, reach: float = TOUCHED) -> bool:
+        """Lately, since a hand can go unseen for a frame."""
+        lately = takewhile(
+            lambda moment: self.now.time - moment.time < LATELY_S, reversed(self.moments)
+        )
+        return any(self.hand_distance(place, size, moment) < reach for moment in lately)
+
+    def has_room(self, thing: Track) -> bool:
+        """It lies in a small region, which the dice in it do not fill."""
+        return any(
+            blob.area(thing.size) > ROLLING + DIE_AND_SHADOW * blob.dice
+            for blob in self.now.blobs
+            if not (
+                blob.distance(thing.place) or blob.region.at_edge or self.is_hand(blob, thing.size)
+            )
+        )
+
+    def _blob(self, region: Region) -> Blob:
+        corners = self._turn * np.array([complex(*point) for point in region.outline]) + self._shift
+        outline = corners.astype(np.complex64).view(np.float32).reshape(-1, 2)
+        blob = Blob(region, outline, complex(corners.mean()), abs(self._turn))
+        dice = sum(die.sighting.is_die and not blob.distance(die.place) for die in self.in_view)
+        return replace(blob, dice=dice)
+
+    def _track(self, sighting: Sighting, time: float) -> Track:
+        place = self._turn * complex(*sighting.box.centre) + self._shift
+        size = sighting.box.size * abs(self._turn)
+        track = self._all.setdefault(sighting.id, Track(sighting, place, size, time, place))
+        track.sighting, track.place = sighting, place
+        self._size = size if sighting.is_die else self._size
+        return track
+
+
+def _holds(die: Sighting, x: float, y: float) -> bool:
+    """A die that keeps its look as it moves is carried, and does not tumble."""
+    return die.is_die and math.dist(die.box.centre, (x, y)) < 0.6 * die.box.size
