@@ -32,6 +32,7 @@ class Mover(NamedTuple):
     x: float
     y: float
     area: float
+    company: float = 0  # the share of its surroundings that changed too, however faintly
 
 
 @dataclass(frozen=True)

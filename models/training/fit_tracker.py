@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from pathlib import Path
 
 import click
@@ -22,13 +23,16 @@ CAUTION = 0.1
 
 
 def labelled_rests(night: Night) -> Iterator[tuple[Rest, Expected, str]]:
-    """Only the first rest after something happened is that thing; later ones are nothing new."""
+    """Only the first rest after something happened is that thing; later ones are nothing new.
+
+    A rest is copied, since its tracks go on changing.
+    """
     rests, last = Rests(2), None
     for rest in filter(None, map(rests.step, night.trace)):
         truth = night.expected_at(rest.time)
         kind = "cup" if truth.case == "cup" else "throw" if truth.kind == "void" else truth.kind
         is_new = truth is not last and truth.case != "turned"  # turning a die is no question
-        yield rest, truth, kind if is_new else "nothing"
+        yield deepcopy(rest), truth, kind if is_new else "nothing"
         last = truth
 
 

@@ -1,5 +1,8 @@
 """The table as it is remembered, in the planes of a shrunken frame."""
 
+from collections import deque
+from itertools import chain
+
 import cv2
 import numpy as np
 
@@ -9,6 +12,7 @@ from .shapes import Shape, square
 
 SLIP = 0.3  # pixels that the memory may be off by
 ANYTHING_STAYS_S = 20.0  # however it moves, before it is part of the table
+SNAPSHOTS, SNAPSHOT_EVERY_S = 3, 1.7
 SHADOW = 4  # lengths of a die, across what a hand may shade
 GHOST = 0.6  # an outline this much fainter than the memory's marks where something was taken away
 SAME_GRAIN = 0.6  # a correlation: it is the table, in another light
@@ -23,14 +27,20 @@ class Background:
     def __init__(self, now: Array) -> None:
         self._planes = now
         self._bare_at = np.zeros(now.shape[1:], np.float32)
+        # The memory can take in a hand of the table's colour. These know what it hid.
+        self._snapshots = deque([(now[0], np.eye(3))], SNAPSHOTS)
+        self._snapped_at = 0.0
         self.strange: Array = np.zeros(now.shape[1:], np.uint8)  # where the picture differs
 
     def renew(self, now: Array, clock: float) -> None:
         self._planes, self._bare_at[:] = now, clock
+        self._snap(now, clock)
 
     def move(self, camera: Array, now: Array) -> None:
         self._planes = moved_planes(self._planes, camera, now)
         self._bare_at = moved(self._bare_at, camera, self._bare_at)
+        for _, since in self._snapshots:
+            since[:2] = camera @ since
 
     def compare(self, now: Array) -> None:
         light = Light.between(self._planes, now, self.strange)
@@ -53,15 +63,18 @@ class Background:
 
     def is_ghost(self, now: Array, shape: Shape, is_hand: bool) -> bool:
         """Whether it is the memory that holds the thing, and the picture that shows the table."""
-        now, table, inside = now[:, *shape.part], self._planes[:, *shape.part], shape.inside
+        whole, inside = now[0], shape.inside
+        now, table = now[:, *shape.part], self._planes[:, *shape.part]
         if is_hand:
             change = max(abs(cv2.mean(plane, inside)[0]) for plane in now - table)
-            grain, had = (
-                (each[0] - cv2.blur(each[0], (7, 7)))[inside > 0] for each in (now, table)
+            grain, had = _grain(now[0], inside), _grain(table[0], inside)
+            if change < SAME_COLOUR and 0.8 < cv2.norm(grain) / (cv2.norm(had) + 1e-6) < 1.25:
+                return True
+            earlier = (
+                moved(x, since[:2], whole * 0, cv2.INTER_LINEAR) for x, since in self._snapshots
             )
-            strong, was = (float(np.sqrt(each @ each)) + 1e-6 for each in (grain, had))
-            is_shifted = change < SAME_COLOUR and 0.8 < strong / was < 1.25
-            return is_shifted or float(grain @ had) / (strong * was) > SAME_GRAIN
+            grains = chain([had], (_grain(plane[shape.part], inside) for plane in earlier))
+            return any(x @ grain > SAME_GRAIN * cv2.norm(x) * cv2.norm(grain) for x in grains)
         rim = inside > cv2.erode(inside, square(2), borderValue=0)
         sharp, was = (float(edges(each)[rim].sum()) for each in (now, table))
         return sharp < GHOST * was
@@ -75,9 +88,20 @@ class Background:
             reach = square(round(SHADOW * die) // 2)
             shaded = cv2.blur(cv2.dilate(hands, reach), reach.shape)
             share *= np.where(self.strange, 1, 1 - shaded * np.float32(1 / 255))
-        self._planes += (now - self._planes) * share
+        else:
+            self._snap(now, clock)
+        self._planes = self._planes + (now - self._planes) * share
         self._bare_at[kept == 0] = clock
         return kept
+
+    def _snap(self, now: Array, clock: float) -> None:
+        if clock - self._snapped_at > SNAPSHOT_EVERY_S:
+            self._snapshots.appendleft((now[0], np.eye(3)))
+            self._snapped_at = clock
+
+
+def _grain(brightness: Array, inside: Array) -> Array:
+    return np.asarray((brightness - cv2.blur(brightness, (7, 7)))[inside > 0])
 
 
 def moved(plane: Array, camera: Array, beyond: Array, way: int = cv2.INTER_NEAREST) -> Array:

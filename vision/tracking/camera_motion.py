@@ -11,7 +11,7 @@ FEWEST_LANDMARKS = 10
 LEAST_SPREAD = 0.45  # of the picture; a hand's landmarks lie closer together than a table's
 PLAIN_SHIFT, FASTEST_DRIFT_PX = 0.25, 2.0  # the strength of a phase correlation, and its length
 HAND_MARGIN = np.ones((15, 15), np.uint8)
-FLAT = 124  # the relief of a plain surface
+FLAT, SLIGHT = 124, 6  # the relief of a plain surface, and a faint grain
 BLACK = 6  # added to every level, so that noise in the dark is no large ratio
 LOGARITHM = (np.log(np.arange(256) + BLACK)).astype(np.float32)
 
@@ -33,7 +33,7 @@ def camera_motion(before: Picture, after: Picture, hands: Array, may_drift: bool
     coarse_shift, strength = cv2.phaseCorrelate(_coarse(before), _coarse(after))
     shift = 2 * np.array(coarse_shift) * (strength > 0.08)
     if (matrix := _by_landmarks(before, after, bare, shift)) is not None:
-        return matrix
+        return matrix if _fits_the_table(before, after, matrix) else None
     # On a plain table only the dice show it, and a slow drift of everything must be the camera's.
     is_drift = strength > PLAIN_SHIFT and np.hypot(*shift) < FASTEST_DRIFT_PX
     return np.column_stack([np.eye(2), shift]) if is_drift and may_drift else None
@@ -63,6 +63,14 @@ def _by_landmarks(before: Picture, after: Picture, bare: Array, shift: Array) ->
         return None
     spread = np.ptp(start[agreeing[:, 0] == 1], axis=0) / before.shape[::-1]
     return matrix if spread.min() > LEAST_SPREAD else None
+
+
+def _fits_the_table(before: Picture, after: Picture, matrix: Array) -> bool:
+    """On a faint table the best landmarks are a hand's, and following them spoils the rest."""
+    size, mode = before.shape[::-1], cv2.BORDER_TRANSPARENT
+    moved = cv2.warpAffine(before, matrix, size, before.copy(), cv2.INTER_NEAREST, mode)
+    misfit, had = (np.minimum(cv2.absdiff(x, after), SLIGHT).mean() for x in (moved, before))
+    return bool(misfit < 1.05 * had)
 
 
 def _texture_stayed(before: Picture, after: Picture, bare: Array) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -11,8 +12,9 @@ from ..reading import Array, Box, Picture
 from ..scaling import resized
 from .background import Background, moved, moved_planes
 from .camera_motion import camera_motion, relief
-from .differences import Light, differences, planes
-from .shapes import Shape, joined, shapes, solid, square
+from .differences import Light, differences, faint_differences, planes
+from .movers import movers
+from .shapes import Shape, shapes, solid, square
 
 # Of the shrunken frame: its long side, and the least of a die.
 SHORTEST_SIDE_PX, LONGEST_SIDE_PX, DIE_PX = 128, 480, 8
@@ -20,7 +22,6 @@ STEADY, SHAKY = 0.08, 0.3  # pixels that a frame may be off by
 QUIET_PIXELS = 3  # fewer changed ones are noise
 SMALL_DIE_PX, LARGE_DIE = 30, 1 / 14  # until one has been seen; the latter of the picture
 SPECK, HAND = 0.08, 5.0  # areas of a die
-LONGEST_MOVER, MOST_MOVERS = 3.2, 12  # lengths of a die; a count
 THING_STAYS_S, HAND_STAYS_S = 0.8, 6.0  # still, before it is part of the table
 PATIENCE_S = 0.4  # after that, a small thing is read even if it seems to move
 
@@ -33,6 +34,7 @@ class Spot:
     in_hand: bool
     is_new: bool  # something has arrived, rather than left
     may_hide_a_die: bool = False  # one lay there, or something small moved there
+    ends: tuple[complex, ...] = ()  # of a thing that lies apart
 
     @property
     def is_promising(self) -> bool:
@@ -62,7 +64,9 @@ class Changes:
         self._background, size = Background(self._last), self.small.shape[:2]
         self._is_calm, self._has_hand, self._clock, self._read_at = True, False, 0.0, 0.0
         self._moved_at = np.zeros(size, np.float32)
-        self._unread, self._moving, self._hands, self._kept = np.zeros((4, *size), np.uint8)
+        self._moving, self._hands, self._kept = np.zeros((3, *size), np.uint8)
+        # A look beside a hand is a hasty one, so the place is read again when the hand has left.
+        self._unread, self._unseen = np.zeros((2, *size), np.uint8)
         self._movers: tuple[Mover, ...] = ()
 
     def update(self, picture: Picture, time: float, die_px: float | None) -> Change:
@@ -90,17 +94,20 @@ class Changes:
             self._start(picture, time, self._scale)
             return Change(camera=camera, everything=True)
 
+        slip = SHAKY if is_shaky or camera is not None else STEADY
+        faint = partial(faint_differences, self._last, now, light, slip)
         self._last, self._moved_at[self._moving > 0] = now, self._clock
         self._unread |= self._moving
+        self._unseen |= self._moving
         small = (die_px or SMALL_DIE_PX) / self._scale
         large = (die_px or LARGE_DIE * max(picture.shape[:2])) / self._scale
         if cv2.countNonZero(background.strange) > HAND * large**2 / 2:
             background.forget_hands(now, large)
         regions, spots = self._regions(small, large)
         self._has_hand = any(r.area > 2 * HAND * (large * self._scale) ** 2 for r in regions)
-        stopped, self._movers = self._movers, self._find_movers(small, large)
+        stopped, self._movers = self._movers, movers(self._moving, faint, small, large, self._scale)
         # A die that hardly differs from the table makes no region, but it was seen to move.
-        boxes = [Box.around(x, y, *[1.5 * large * self._scale] * 2) for x, y, _ in stopped[:3]]
+        boxes = [Box.around(x, y, *[1.5 * large * self._scale] * 2) for x, y, *_ in stopped[:3]]
         boxes = [
             box for box in boxes if self.is_quiet(box) and not self._kept[self._part(box)].any()
         ]
@@ -112,8 +119,10 @@ class Changes:
         part = self._moving[self._part(box)]
         return bool(np.count_nonzero(part) <= 0.1 * part.size)
 
-    def mark_read(self, box: Box) -> None:
-        self._unread[self._part(box)], self._read_at = 0, self._clock
+    def mark_read(self, spot: Spot) -> None:
+        self._unseen[self._part(spot.box)], self._read_at = 0, self._clock
+        if not spot.in_hand:
+            self._unread[self._part(spot.box)] = 0
 
     def _part(self, box: Box) -> tuple[slice, slice]:
         x, y, width, height = (length / self._scale for length in box)
@@ -137,7 +146,9 @@ class Changes:
 
         self._last = moved_planes(self._last, matrix, now)
         self._background.move(matrix, now)
-        self._moved_at, self._unread = (moved(x, matrix, x) for x in (self._moved_at, self._unread))
+        self._moved_at, self._unread, self._unseen = (
+            moved(plane, matrix, plane) for plane in (self._moved_at, self._unread, self._unseen)
+        )
         return np.asarray(matrix * (1, 1, self._scale))
 
     def _regions(self, small: float, large: float) -> tuple[tuple[Region, ...], tuple[Spot, ...]]:
@@ -146,7 +157,7 @@ class Changes:
         kept, self._hands = np.zeros((2, *self._hands.shape), np.uint8)
         regions, spots = [], []
         # What is thrown near a moving hand can be read without waiting for the hand.
-        ready = (self._unread & background.strange) > cv2.dilate(self._moving, square(reach))
+        ready = (self._unseen & background.strange) > cv2.dilate(self._moving, square(reach))
         for shape in shapes(solid(background.strange, reach), SPECK * small**2):
             is_hand = is_as_large_as_a_hand(shape.area / large**2, shape.at_edge)
             moving = shape.share_of(self._moving)
@@ -155,7 +166,8 @@ class Changes:
             is_due = cv2.countNonZero(waiting) >= (0.4 if is_hand else 0.15) * small**2
             if is_due:
                 box = Box(*(length * self._scale for length in shape.box_of(waiting)))
-                spots.append(Spot(box, is_hand, not is_ghost))
+                ends = () if is_hand or is_ghost else tuple(x * self._scale for x in shape.ends)
+                spots.append(Spot(box, is_hand, not is_ghost, ends=ends))
             stays = 0 if is_ghost else HAND_STAYS_S if is_hand else THING_STAYS_S
             if is_due or moving * shape.area > SPECK * small**2 or self._still_for(shape) <= stays:
                 kept[shape.part] |= shape.inside
@@ -164,6 +176,7 @@ class Changes:
                 regions.append(self._region(shape, moving, small, large))
         self._kept = background.learn(self._last, kept, self._hands, self._clock, large)
         self._unread &= self._kept
+        self._unseen &= self._kept
         return tuple(regions), tuple(spots)
 
     def _waiting(self, shape: Shape, is_hand: bool, moving: float, ready: Array) -> Array:
@@ -188,14 +201,6 @@ class Changes:
             shape.at_edge,
             shape.roundness if may_be_a_cup and moving < 0.1 else 0,
         )
-
-    def _find_movers(self, small: float, large: float) -> tuple[Mover, ...]:
-        movers = []
-        for shape in shapes(joined(self._moving, small / 4), 2 * SPECK * small**2):
-            if (box := shape.box_of(shape.inside)).size < LONGEST_MOVER * large:
-                x, y = (at * self._scale for at in box.centre)
-                movers.append(Mover(x, y, shape.area * self._scale**2))
-        return tuple(sorted(movers, key=lambda mover: -mover.area)[:MOST_MOVERS])
 
 
 def is_as_large_as_a_hand(dice: float, at_edge: bool) -> bool:

@@ -23,7 +23,8 @@ LEAST_READS, MOST_READS = 2, 3
 WINDOW_MARGIN = 0.7  # lengths of a die
 WORTH_FOLLOWING = 0.08  # the chance of being a die, unless something of that size has arrived
 WORTH_READING_AGAIN = 0.2
-A_DIE_COVERS = 0.5, 1.9  # the size of the spot that one die makes, in its lengths
+ONE_DIE, TWO_DICE = (0.3, 1.9), (1.6, 3.2)  # the lengths of the spots that they make, in a die's
+FROM_THE_END = 0.65  # of such a spot to a die's middle, likewise
 WAYS_KEPT = 0.9  # of the evidence for the way up, at each reading: a camera can be turned
 
 
@@ -84,8 +85,7 @@ class DiceInView:
         die_px = self.die_px or max(usual, 12)
         window = Box.around(*box.centre, *(side + 2 * WINDOW_MARGIN * die_px for side in box[2:]))
         known = [patch.box for patch, _, chance in self._seen() if chance > 0.5]
-        is_one = spot.is_new and A_DIE_COVERS[0] < box.size / die_px < A_DIE_COVERS[1]
-        suspects = [Box.around(*box.centre, die_px, die_px)] if is_one else []
+        suspects = [Box.around(at.real, at.imag, die_px, die_px) for at in _places(spot, die_px)]
         thorough = spot.is_new and not spot.in_hand
         found = self._reader.search.within(
             picture, window, die_px, thorough, suspects, known, self._ways
@@ -169,3 +169,13 @@ class DiceInView:
         if sure := [die.box.size for die in self.dice if not die.doubt]:
             size = statistics.median(sure)
             self.die_px = math.sqrt(size * (self.die_px or size))
+
+
+def _places(spot: Spot, die_px: float) -> list[complex]:
+    """Where dice would lie if they had made the spot."""
+    is_one = spot.is_new and ONE_DIE[0] < spot.box.size / die_px < ONE_DIE[1]
+    places = [complex(*spot.box.centre)] * is_one
+    if spot.ends and TWO_DICE[0] < abs(axis := spot.ends[1] - spot.ends[0]) / die_px < TWO_DICE[1]:
+        step = axis / abs(axis) * FROM_THE_END * die_px
+        places += [spot.ends[0] + step, spot.ends[1] - step]
+    return places

@@ -15,6 +15,7 @@ GRID = np.s_[2::5, 2::5]  # enough pixels for a median
 # In the planes' units: 0.1 is a tenth more light, or as clear a change of colour.
 DETAIL, COLOUR, DEEPEST_SHADE = 0.045, 0.06, 0.7
 DETAIL_NOISES, COLOUR_NOISES = 13.0, 5.2  # times the noise, on top of those
+FAINT, FAINT_NOISES = 0.025, 4.5
 STEP = 0.2  # of the whole picture's light
 
 
@@ -56,6 +57,16 @@ def differences(before: Array, after: Array, light: Light, slip: float) -> Array
     mask |= np.abs(broad) > DEEPEST_SHADE
     # A pixel on its own is noise.
     return np.asarray(cv2.compare(cv2.blur(mask * np.uint8(255), (3, 3)), 70, cv2.CMP_GT))  # type: ignore[call-overload]
+
+
+def faint_differences(before: Array, after: Array, light: Light, slip: float) -> Array:
+    """A mask with shadows in it, and hands of the table's own colour."""
+    change = after - before
+    change -= light.shift
+    amount = np.abs(change[0]) + cv2.magnitude(change[1], change[2])
+    slack = slip * cv2.morphologyEx(before[0], cv2.MORPH_GRADIENT, SQUARE)
+    mask = amount > slack + (FAINT + FAINT_NOISES * _noise(amount) / 2)
+    return np.asarray(cv2.compare(cv2.blur(mask * np.uint8(255), (3, 3)), 100, cv2.CMP_GT))  # type: ignore[call-overload]
 
 
 def oddness(picture: Array, colour: Array) -> Array:

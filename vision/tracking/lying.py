@@ -19,6 +19,7 @@ class Lying:
     place: complex
     played: bool  # in the last throw, and not a spare
     away: float = 0  # seconds that its place has been seen without it
+    unseen: float = 0  # seconds since it was last in sight
     value: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -53,6 +54,7 @@ class Books:
         tracks = self._tracks
         for die in self.lying:
             track, hand = die.track, tracks.hand_distance(die.place, die.track.size)
+            die.unseen = 0 if track in tracks.in_view else die.unseen + tracks.now.lasted
             if track not in tracks.in_view:
                 die.away += tracks.now.lasted * self._is_bare(die)
             elif abs(track.place - die.place) > SAME_PLACE * track.size and hand < CLEAR:

@@ -110,7 +110,7 @@ class Observer:
                 if not (self._promising if spot.is_promising else self._others).spend(time):
                     continue
                 self._view.read_spot(picture, time, spot)
-            changes.mark_read(spot.box)
+            changes.mark_read(spot)
             self._owes_a_search |= self._may_be_other_dice(spot)
         self._view.read_again(picture, time)
 

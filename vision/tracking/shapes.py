@@ -29,6 +29,16 @@ class Shape:
         return Box(self.part[1].start + x, self.part[0].start + y, width, height)
 
     @property
+    def ends(self) -> tuple[complex, complex]:
+        """Of its longest axis."""
+        rows, columns = np.nonzero(self.inside)
+        places = columns + self.part[1].start + 0.5 + 1j * (rows + self.part[0].start + 0.5)
+        steps = places - places.mean()
+        axis = np.exp(0.5j * np.angle((steps**2).sum()))
+        along = (steps / axis).real
+        return places.mean() + axis * along.min(), places.mean() + axis * along.max()
+
+    @property
     def roundness(self) -> float:
         """How much of its widest circle is its own outline."""
         framed = cv2.copyMakeBorder(self.inside, 1, 1, 1, 1, cv2.BORDER_CONSTANT)

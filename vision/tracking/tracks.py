@@ -7,6 +7,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -41,12 +42,20 @@ class Blob:
         return self.region.moving * (self.scale / size) ** 2
 
 
+class Motion(NamedTuple):
+    """A mover, on the table."""
+
+    place: complex
+    area: float
+    company: float
+
+
 @dataclass(frozen=True)
 class Moment:
     time: float
     lasted: float
     blobs: tuple[Blob, ...]
-    movers: tuple[tuple[complex, float], ...]  # each one's place and area; not those of read dice
+    movers: tuple[Motion, ...]  # not those of dice that keep their look
 
 
 @dataclass(eq=False)
@@ -88,12 +97,13 @@ class Tracks:
         if seen.afresh:
             self.moments.clear()
             self._turn, self._shift = 1 + 0j, 0j
+        followed = [die for die in seen.sightings if die.id in self._all]
         self.in_view = [self._track(sighting, seen.time) for sighting in seen.sightings]
         lasted = seen.time - self.now.time if self.moments else 0
         movers = tuple(
-            (self._turn * complex(x, y) + self._shift, area * abs(self._turn) ** 2)
-            for x, y, area in seen.movers
-            if not any(_holds(die, x, y) for die in seen.sightings)
+            Motion(self._turn * complex(x, y) + self._shift, area * abs(self._turn) ** 2, company)
+            for x, y, area, company in seen.movers
+            if not any(_holds(die, x, y) for die in followed)
         )
         self.moments.append(Moment(seen.time, lasted, tuple(map(self._blob, seen.regions)), movers))
         while self.moments[0].time < seen.time - REMEMBERED_S:
