@@ -4,16 +4,15 @@ import math
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
-
+from typing import NamedTuple
 
 from .tracks import Moment, Motion, Track, Tracks
 
 FLIGHT_S = 1.0  # how far back from its landing a die's flight is looked for
 HIDDEN_S = 1.0  # how long a hand may hide a die that has landed
-COLD_S, LONGEST_FRAME_S = 0.03, 0.2  # a trail may miss one frame
+LONGEST_FRAME_S = 0.2
 FASTEST = 30  # lengths of a die in a second
 ON_IT, BESIDE_IT = 0.35, 1.1  # lengths of a die, from its middle
-FAINT, STILL_HAND = 0.15, 5.0  # areas of a die that move; in a still hand's region, the dice's
 ALONE, CROWDED = 0.06, 0.2  # a mover's company
 ROLLED = 0.45  # the flight beyond which a die does not wait for a nearby hand to leave
 AROUND = [0.9 * 1j ** (eighth / 2) for eighth in range(8)]
@@ -27,8 +26,7 @@ class Arrival:
     travel: float = 0  # from so far
     steps: float = 0  # in so many frames
     stir: float = 0  # something small moved there, be it by a hand
-    beside: float = 0
-    company: float = 0
+    company: float = 0  # and more moved around it, as an arm does around a fingertip
     uncovered: float = 0  # how much of its surroundings a hand had just covered
     dwell: float = 0  # that hand had kept still
     roundness: float = 0  # and was round
@@ -40,6 +38,12 @@ class Arrival:
     @property
     def stirred(self) -> bool:
         return max(self.flight, self.stir) > ROLLED
+
+
+class Flight(NamedTuple):
+    seconds: float = 0
+    travel: float = 0  # lengths of a die
+    steps: float = 0
 
 
 def arrival(die: Track, tracks: Tracks, after: float) -> Arrival:
@@ -61,13 +65,11 @@ def arrival(die: Track, tracks: Tracks, after: float) -> Arrival:
     recent = [moment for moment in moments if die.since - moment.time < HIDDEN_S + FLIGHT_S]
     landings = [at for at, moment in enumerate(recent) if die.since - moment.time < HIDDEN_S]
     trails = [[*_trail(die, recent[at:])] for at in landings]
-    flights = [_flight(trail, die, tracks) for trail in trails]
-    best = max(flights, default=(0, 0, 0, 0))
+    best = max((_flight(trail, die, tracks) for trail in trails), default=Flight())
     return Arrival(
-        flight=_saturated(best[0] / 0.12),
-        travel=_saturated(best[1] / 1.5),
-        steps=min(best[2] / 4, 1),
-        beside=_saturated(max((f[3] for f in flights), default=0) / 0.12),
+        flight=_saturated(best.seconds / 0.12),
+        travel=_saturated(best.travel / 1.5),
+        steps=min(best.steps / 4, 1),
         stir=_saturated(stir / 0.12),
         company=min(company / 0.4, 1),
         uncovered=uncovered,
@@ -89,18 +91,17 @@ def _trail(die: Track, moments: list[Moment]) -> Iterator[tuple[Moment, Motion]]
             return
 
 
-def _flight(trail, die, tracks):
-    flight = travel = steps = beside = 0.0
+def _flight(trail: list[tuple[Moment, Motion]], die: Track, tracks: Tracks) -> Flight:
+    """The part of a trail that was of a die's size, alone and clear of hands."""
+    seconds = travel = steps = 0.0
     for moment, mover in trail:
         alone = min(max((CROWDED - mover.company) / (CROWDED - ALONE), 0), 1)
         alone *= min(mover.area / die.size**2 / 0.5, 1)
         free = min(tracks.hand_distance(mover.place, die.size, moment) / BESIDE_IT, 1)
-        lasted = min(moment.lasted, LONGEST_FRAME_S)
-        flight += alone * free * lasted
-        beside += alone * (1 - free) * lasted
+        seconds += alone * free * min(moment.lasted, LONGEST_FRAME_S)
         steps += alone * free
         travel = max(travel, alone * abs(mover.place - die.place) / die.size)
-    return flight, travel, steps, beside
+    return Flight(seconds, travel, steps)
 
 
 def _near(moment: Moment, place: complex, size: float, reach: float) -> list[Motion]:

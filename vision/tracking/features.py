@@ -1,28 +1,28 @@
 """What the decision is told about a rest. Every feature runs from 0 to 1."""
 
-import math
 import statistics
 from collections.abc import Iterable
 from itertools import combinations
 
 from ..odds import Features, log_odds
 from .lying import SAME_PLACE
-from .rests import Rest
+from .rests import AT_ONCE_S, Rest
 
 TOUCHING = 1.15  # lengths of a die's box, between two middles
+TO_THROW_AGAIN_S = 2.3, 1.3  # out of sight: long enough to pick dice up and throw them, and not
 
 
 def features(rest: Rest) -> Features:
     arrivals, size = rest.arrivals, statistics.fmean(die.size for die in rest.dice)
-    flights = [each.flight * (each.travel + each.steps) / 2 for each in arrivals]
-    moved = [old for old in rest.before if old.track not in rest.dice]
-    # What flew in had left, even if a hand hid that.
-    stayed = math.exp(-min((old.away for old in moved), default=9) / 0.3) * (1 - _low(flights) ** 2)
+    came = sorted(zip((die.since for die in rest.dice), (a.flight for a in arrivals), strict=False))
+    last_flight = max(flight for since, flight in came if came[-1][0] - since < AT_ONCE_S)
+    far_flights = [each.flight * (each.travel + each.steps) / 2 for each in arrivals]
+    unseen = min((old.unseen for old in rest.before if old.track not in rest.dice), default=9)
+    # What flew in from afar had left, however quick the player was.
+    stayed = _ramp(unseen, *TO_THROW_AGAIN_S) * (1 - _low(far_flights) ** 4)
     same_faces = sorted(s.value for s in rest.sightings) == sorted(old.value for old in rest.before)
     apart = _apart([die.place for die in rest.dice], size)
     was_apart = _apart([old.place for old in rest.before], size)
-    came = sorted(zip((die.since for die in rest.dice), flights, strict=False))
-    uncovered, roundness = _low(a.uncovered for a in arrivals), _low(a.roundness for a in arrivals)
     in_place = [
         any(
             old.value == die.sighting.value and abs(die.place - old.place) < SAME_PLACE * size
@@ -31,20 +31,17 @@ def features(rest: Rest) -> Features:
         for die in rest.dice
     ]
     return {
-        "least flight": _low(flights),
-        "most flight": max(flights),
-        "stir": statistics.fmean(arrival.stir for arrival in arrivals),
-        "one handled later": (1 - came[-1][1])
-        * min((came[-1][0] - came[0][0]) / 1.5, 1)
-        * (1 - stayed),
-        "uncovered": uncovered,
-        "cover kept still": uncovered * _low(arrival.dwell for arrival in arrivals),
-        "cover was round": min(max(roundness - 0.45, 0) / 0.3, 1),
+        "least flight": _low(each.flight for each in arrivals),
+        "last flight": last_flight,
+        "farthest flight": max(far_flights),
+        "company": statistics.fmean(each.company for each in arrivals),
+        "one handled later": (1 - came[-1][1]) * _ramp(came[-1][0] - came[0][0], 0, 1.5),
+        "cover kept still": _low(each.uncovered * each.dwell for each in arrivals),
+        "cover was round": _ramp(_low(each.roundness for each in arrivals), 0.45, 0.75),
         "never left": stayed,
-        "same faces": stayed * same_faces,
-        "in place": statistics.fmean(in_place) * (1 - _low(flights)),
+        "same faces": same_faces * (1 - _low(far_flights) ** 2),
+        "in place": statistics.fmean(in_place) * (1 - _low(far_flights)),
         "brought together": stayed * max(was_apart - apart, 0),
-        "drawn apart": stayed * max(apart - was_apart, 0),
         "least like a die": 1 - min(sighting.presence for sighting in rest.sightings),
     }
 
@@ -68,4 +65,8 @@ def _low(values: Iterable[float]) -> float:
 def _apart(places: list[complex], size: float) -> float:
     """0 if they touch, and 1 if they are clearly apart."""
     gap = max((abs(a - b) / size for a, b in combinations(places, 2)), default=9)
-    return min(max((gap - TOUCHING) / 0.6, 0), 1)
+    return _ramp(gap, TOUCHING, TOUCHING + 0.6)
+
+
+def _ramp(value: float, none: float, full: float) -> float:
+    return min(max((value - none) / (full - none), 0), 1)
