@@ -55,6 +55,10 @@ class Sighting:
     def is_die(self) -> bool:
         return self.presence > 0.5
 
+    @property
+    def has_pips(self) -> bool:
+        return self.beliefs[-1] < 0.5
+
 
 @dataclass(frozen=True)
 class Observation:

@@ -13,6 +13,7 @@ KINDS = "throw", "cup", "push", "set_down", "nothing"
 
 # Chances: of a throw, to vouch for it and to enter it; of a throw or set-down dice, to ask.
 SURE, LIKELY, WORTH_ASKING = 0.97, 0.8, 0.3
+PUSHED = 0.6
 VOID, SURE_OF_FLAT = 0.6, 0.93  # chances, of a tilted die and of none
 HELD_S = 4.0  # a hand that keeps still becomes part of the table, with the dice that it holds
 CUP_HABIT = 2.5  # log odds, at a table that is known to use one
@@ -29,6 +30,7 @@ def chances(rest: Rest, weights: Mapping[str, Weights], cup: bool = False) -> di
     told = features(rest)
     odds = {kind: math.exp(score(weights[kind], told)) for kind in KINDS}
     odds["cup"] *= math.exp(CUP_HABIT * cup)
+    odds["push"] *= rest.shows_the_same
     return {kind: each / sum(odds.values()) for kind, each in odds.items()}
 
 
@@ -45,10 +47,12 @@ def decide(
         return Verdict("question", "in_hand")
     if thrown < LIKELY:
         if thrown + chance["set_down"] < WORTH_ASKING:
-            return Verdict("push" if chance["push"] > LIKELY else "nothing")
+            return Verdict("push" if chance["push"] > PUSHED else "nothing")
         if chance["cup"] > max(chance["throw"], WORTH_ASKING / 2):
             return Verdict("question", "cup")
         return Verdict("question", "set_down" if chance["set_down"] > thrown else "maybe_throw")
+    if not any(each.is_die for each in rest.sightings):
+        return Verdict("question", "missing_die")
     tilted = belief(score(weights["tilted"], tilt_features(rest)))
     if tilted > VOID:
         return Verdict("throw", "tilted", void=True)

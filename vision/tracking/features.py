@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from ..odds import Features, log_odds
-from .lying import SAME_PLACE
+from .lying import CLEAR, GONE_S, SAME_PLACE, Lying
 from .rests import AT_ONCE_S, Rest
+from .tracks import Track
 
 TOUCHING = 1.15  # lengths of a die's box, between two middles
 TO_THROW_AGAIN_S = 2.3, 1.3  # out of sight: long enough to pick dice up and throw them, and not
@@ -18,18 +19,13 @@ def features(rest: Rest) -> Features:
     last_flight = max(flight for since, flight in came if came[-1][0] - since < AT_ONCE_S)
     far_flights = [each.flight * (each.travel + each.steps) / 2 for each in arrivals]
     unseen = min((old.unseen for old in rest.before if old.track not in rest.dice), default=9)
+    in_place = [max((_in_place(die, old) for old in rest.before), default=0) for die in rest.dice]
     # What flew in from afar had left, however quick the player was.
     stayed = _ramp(unseen, *TO_THROW_AGAIN_S) * (1 - _low(far_flights) ** 4)
+    stayed = max(stayed, _low(in_place) * (1 - last_flight))
     same_faces = sorted(s.value for s in rest.sightings) == sorted(old.value for old in rest.before)
     apart = _apart([die.place for die in rest.dice], size)
     was_apart = _apart([old.place for old in rest.before], size)
-    in_place = [
-        any(
-            old.value == die.sighting.value and abs(die.place - old.place) < SAME_PLACE * size
-            for old in rest.before
-        )
-        for die in rest.dice
-    ]
     return {
         "least flight": _low(each.flight for each in arrivals),
         "last flight": last_flight,
@@ -39,8 +35,8 @@ def features(rest: Rest) -> Features:
         "cover kept still": _low(each.uncovered * each.dwell for each in arrivals),
         "cover was round": _ramp(_low(each.roundness for each in arrivals), 0.45, 0.75),
         "never left": stayed,
-        "same faces": same_faces * (1 - _low(far_flights) ** 2),
-        "in place": statistics.fmean(in_place) * (1 - _low(far_flights)),
+        "same faces": same_faces * max(stayed, 1 - max(far_flights)),
+        "in place": statistics.fmean(in_place) * (1 - last_flight),
         "brought together": stayed * max(was_apart - apart, 0),
         "least like a die": 1 - min(sighting.presence for sighting in rest.sightings),
     }
@@ -50,10 +46,18 @@ def tilt_features(rest: Rest) -> Features:
     """For the decision whether a die is tilted. These are not limited to 1."""
     dice = [pair for pair in zip(rest.sightings, rest.askew, strict=True) if pair[0].is_die]
     return {
-        "looks tilted": max(log_odds(sighting.tilt) for sighting, _ in dice),
-        "askew": rest.experience * 10 * min(max(askew for _, askew in dice), 0.5),
+        "looks tilted": log_odds(max((sighting.tilt for sighting, _ in dice), default=0)),
+        "askew": rest.experience * 10 * min(max((askew for _, askew in dice), default=0), 0.5),
         "experience": rest.experience,
     }
+
+
+def _in_place(die: Track, old: Lying) -> float:
+    """It lies where it lay and as it lay, or near there under a hand that never left."""
+    distance = abs(die.place - old.place) / die.size
+    if old.value == die.sighting.value and distance < SAME_PLACE:
+        return 1
+    return _ramp(distance, 2 * CLEAR, CLEAR) * _ramp(old.away, GONE_S, 0) * (old.unseen > 0)
 
 
 def _low(values: Iterable[float]) -> float:

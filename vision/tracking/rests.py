@@ -1,6 +1,7 @@
 """Finds the moments at which dice have come to rest in a new way."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from ..observation import Observation, Sighting
@@ -14,6 +15,7 @@ STRAGGLER_S = 0.5  # to wait for something else that is rolling
 FOR_THE_OTHER_S = 0.45  # before making do with a die that was lying there, or a thing
 TILTED_S = 0.9  # a die that spins on its corner looks tilted until it drops
 AT_ONCE_S, TOGETHER_S = 1.0, 4.0  # between dice that are thrown at once, or one after the other
+FAINTLY_A_DIE = 0.02
 WAKING_S = 0.4  # after a gap, until the dice that lie there have been found
 
 
@@ -29,6 +31,14 @@ class Rest:
     experience: float = 0  # of earlier throws, from 0 to 1
     extra: bool = False  # more dice rolled than a throw has
     unseen: bool = False  # it came about during a gap
+
+    @property
+    def shows_the_same(self) -> bool:
+        """As the last throw did, as far as both could be read."""
+        now = Counter(each.value for each in self.sightings if not each.doubt)
+        before = Counter(old.value for old in self.before if not old.track.sighting.doubt)
+        are_dice = len(self.before) == sum(each.is_die for each in self.sightings)
+        return are_dice and (now | before).total() <= len(self.sightings)
 
 
 class Rests:
@@ -54,7 +64,9 @@ class Rests:
         self._books.update(seen.time)
         if rest := self._awoken(seen.time) if self.is_waking else self._due(seen.time):
             self._books.settle(rest.dice, rest.time)
-            self._flatness.learn(die for die in rest.dice if die.sighting.doubt is None)
+            plain = [die for die in rest.dice if die.sighting.doubt is None]
+            self._flatness.learn(plain)
+            self._tracks.note_footprints(plain)
             self._waiting, self.is_short, self.is_held = None, False, False
         return rest
 
@@ -91,7 +103,7 @@ class Rests:
         if waiting and any(die not in tracks.in_view for die in waiting.dice):
             # The next player has taken a die, so there is no more to wait for.
             near = min(tracks.hand_distance(die.place, die.size) for die in waiting.dice)
-            if near < TOUCHED and not waiting.unmoved and all(a.rolled for a in waiting.arrivals):
+            if near < TOUCHED and not waiting.unmoved and any(a.rolled for a in waiting.arrivals):
                 return replace(waiting, time=time)
         if rest is None or not all(sighting.final for sighting in rest.sightings):
             return None
@@ -101,13 +113,13 @@ class Rests:
     def _shown(self, time: float) -> tuple[Rest | None, float]:
         """The rest that the table shows, if any, and how long its dice must have lain."""
         books, new = self._books, self._books.new
-        self.is_rolling, self.is_held, self.is_short = (
-            self._tracks.is_something_rolling,
-            False,
-            False,
-        )
+        self.is_rolling = self._tracks.is_something_rolling
+        self.is_held = self.is_short = False
+        if not self._flatness.experience:
+            # Until pip dice have lain here, a face without pips could be any print or token.
+            new = [d for d in new if d.sighting.has_pips or books.arrivals[d].rolled]
         if not new:
-            return None, 0
+            return self._unread(time), FOR_THE_OTHER_S
         latest = max(die.since for die in new)
         rolled = [d for d in new if books.arrivals[d].rolled and latest - d.since < TOGETHER_S]
         at_once = [die for die in rolled if latest - die.since <= AT_ONCE_S]
@@ -119,13 +131,13 @@ class Rests:
 
         places = [(die.place, die.size) for die in new if die not in rolled]
         places += [(die.place, die.track.size) for die in books.missing]
-        # A palm holds no die that has rolled.
-        is_on_the_table = at_once and time - latest > FOR_THE_OTHER_S
-        self.is_held = not is_on_the_table and any(self._tracks.is_touched(*at) for at in places)
+        is_touched = any(self._tracks.is_touched(*at) for at in places)
+        self.is_held = is_touched and not at_once  # a palm holds no die that has rolled
         if self.is_held or time - latest < AT_REST_S:
             return None, 0
         new = [die for die in new if die in rolled or not books.recognise(die)]
-        return self._made_up(time, new, rolled) if new else (None, 0)
+        rest, wait = self._made_up(time, new, rolled) if new else (None, 0)
+        return rest, max(wait, FOR_THE_OTHER_S * is_touched)
 
     def _made_up(
         self, time: float, new: list[Track], rolled: list[Track]
@@ -133,14 +145,12 @@ class Rests:
         """Fewer dice rolled than a throw has: the others were handled, kept, or not found."""
         new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
         # A face without pips could be any token, unless pip dice are thrown here.
-        vouching = [d for d in rolled if d.sighting.beliefs[-1] < 0.5 or self._flatness.experience]
+        vouching = [d for d in rolled if d.sighting.has_pips or self._flatness.experience]
         things = [
             thing
-            for thing, arrived in self._books.arrivals.items()
-            if not thing.sighting.is_die and arrived.rolled and self._tracks.has_room(thing)
+            for thing in self._things()
             if any(abs(thing.since - die.since) < 2 * AT_ONCE_S for die in vouching)
         ]
-        things.sort(key=lambda thing: -thing.sighting.presence)
         kept = [die.track for die in self._books.played if die.track in self._tracks.in_view]
         dice = (new + things + kept * (len(kept) < self._count))[: self._count]
         self.is_short = len(dice) < self._count
@@ -148,6 +158,23 @@ class Rests:
             return None, 0
         is_whole = all(die in new and new[0].since - die.since < TOGETHER_S for die in dice)
         return self._made(time, dice), AT_REST_S if is_whole or not rolled else FOR_THE_OTHER_S
+
+    def _unread(self, time: float) -> Rest | None:
+        """The dice of the last throw have gone, and as many things have rolled in."""
+        have_gone = all(die.unseen > AT_ONCE_S for die in self._books.played)
+        if not (have_gone and self._flatness.experience) or self.is_rolling:
+            return None
+        things = self._things()[: self._count]
+        may_be_dice = len(things) == self._count and things[0].sighting.presence > FAINTLY_A_DIE
+        return self._made(time, things) if may_be_dice else None
+
+    def _things(self) -> list[Track]:
+        """What rolled like a die and was not taken for one, the likeliest first."""
+        arrivals, things = self._books.arrivals, list[Track]()
+        for thing in sorted(arrivals, key=lambda thing: -thing.sighting.presence):
+            if not thing.sighting.is_die and arrivals[thing].rolled:
+                things += [thing] * self._tracks.has_room(thing, things)
+        return things
 
     def _made(self, time: float, dice: list[Track]) -> Rest:
         arrivals = self._books.arrivals

@@ -4,7 +4,9 @@ From here on nothing sees a pixel. Places are complex numbers; lengths are divid
 """
 
 import math
+import statistics
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -72,6 +74,7 @@ class Tracks:
         self._count = dice
         self._turn, self._shift = 1 + 0j, 0j  # from the frame to the table
         self._size = 0.0  # of the die last seen
+        self._footprints = deque([DIE_AND_SHADOW], maxlen=15)
         self._all: dict[int, Track] = {}
         self.moments: deque[Moment] = deque()
         self.in_view: list[Track] = []
@@ -131,15 +134,24 @@ class Tracks:
         )
         return any(self.hand_distance(place, size, moment) < reach for moment in lately)
 
-    def has_room(self, thing: Track) -> bool:
-        """It lies in a small region, which the dice in it do not fill."""
+    def has_room(self, thing: Track, others: list[Track]) -> bool:
+        """It lies in a small region, which the dice and the other things in it do not fill."""
+        size, usual = self._size or thing.size, statistics.median(self._footprints)
         return any(
-            blob.area(thing.size) > ROLLING + DIE_AND_SHADOW * blob.dice
+            blob.area(size)
+            > usual * (blob.dice + ROLLING + sum(not blob.distance(x.place) for x in others))
             for blob in self.now.blobs
-            if not (
-                blob.distance(thing.place) or blob.region.at_edge or self.is_hand(blob, thing.size)
-            )
+            if not (blob.distance(thing.place) or blob.region.at_edge or self.is_hand(blob, size))
         )
+
+    def note_footprints(self, dice: Iterable[Track]) -> None:
+        """How large a region one die makes, with its shadow, depends on the table's light."""
+        self._footprints += [
+            blob.area(die.size)
+            for die in dice
+            for blob in self.now.blobs
+            if blob.dice == 1 and not (blob.distance(die.place) or self.is_hand(blob, die.size))
+        ]
 
     def _blob(self, region: Region) -> Blob:
         corners = self._turn * np.array([complex(*point) for point in region.outline]) + self._shift
