@@ -34,9 +34,10 @@ key = click.option(
 
 
 def reader(threads: int) -> "Reader":
-    import cv2
+    from vision import Reader  # sets OpenCV up, so it comes first
 
-    from vision import Reader
+    # isort: split
+    import cv2
 
     cv2.setNumThreads(1)
     return Reader(threads)

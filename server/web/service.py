@@ -11,9 +11,10 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 
-import cv2
+from vision import Reader  # sets OpenCV up, so it comes first
 
-from vision import Reader
+# isort: split
+import cv2
 
 from ..errors import SetupError
 from ..storage.database import Database

@@ -42,7 +42,7 @@ class Pose:
         """From the twelve directions in the shown crop to the four ways in the picture."""
         near = np.roll(log_shares(logits), 1).reshape(4, 3) + np.array([-1.5, 0, -1.5])
         shown = np.logaddexp.reduce(near, axis=1)
-        return np.roll(shown[-np.arange(4)] if self.mirrored else shown, self.up)
+        return np.asarray(np.roll(shown[-np.arange(4)] if self.mirrored else shown, self.up))
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,9 @@ def movers(
         return ()
     sums, die = cv2.integral((faint() | moving) // 255), (small + large) / 2
     return tuple(
-        Mover(*(at * scale for at in box.centre), area * scale**2, _company(sums, box, die))
+        Mover(
+            box.centre[0] * scale, box.centre[1] * scale, area * scale**2, _company(sums, box, die)
+        )
         for area, box in sorted(found, reverse=True)[:MOST]
     )
 

@@ -136,8 +136,8 @@ class Rests:
         if self.is_held or time - latest < AT_REST_S:
             return None, 0
         new = [die for die in new if die in rolled or not books.recognise(die)]
-        rest, wait = self._made_up(time, new, rolled) if new else (None, 0)
-        return rest, max(wait, FOR_THE_OTHER_S * is_touched)
+        made_up, wait = self._made_up(time, new, rolled) if new else (None, 0)
+        return made_up, max(wait, FOR_THE_OTHER_S * is_touched)
 
     def _made_up(
         self, time: float, new: list[Track], rolled: list[Track]

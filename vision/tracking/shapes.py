@@ -21,7 +21,7 @@ class Shape:
     at_edge: bool
 
     def share_of(self, mask: Array) -> float:
-        return cv2.countNonZero(self.inside & mask[self.part]) / self.area
+        return cv2.countNonZero(np.bitwise_and(self.inside, mask[self.part])) / self.area
 
     def box_of(self, some: Array) -> Box:
         """Around some of its pixels."""

@@ -71,12 +71,20 @@ def test_only_linux_is_asked_for_mjpg(driver, monkeypatch, platform, asks):
     assert (cv2.CAP_PROP_FOURCC in [call.args[0] for call in driver.set.call_args_list]) == asks
 
 
-def test_windows_slow_transforms_are_off_before_opencv_loads():
+@pytest.mark.parametrize(
+    "program",
+    [
+        "import vision",
+        "import server.web.service",
+        "from server.cli.options import reader; reader(1)",
+    ],
+)
+def test_windows_slow_transforms_are_off_before_opencv_loads(program):
     name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
     script = f"""import os, sys
 sys.addaudithook(lambda event, about: event == "import" and about[0] == "cv2"
     and print(os.environ.get("{name}")))
-import vision"""
+{program}"""
     bare = {key: value for key, value in os.environ.items() if key != name}
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=bare, capture_output=True)
     assert done.stdout.split()[0] == b"0"
