@@ -37,7 +37,7 @@ def features(rest: Rest) -> Features:
         "never left": stayed,
         "same faces": same_faces * max(stayed, 1 - max(far_flights)),
         "in place": statistics.fmean(in_place) * (1 - last_flight),
-        "brought together": stayed * max(was_apart - apart, 0),
+        "pushed together or apart": stayed * abs(was_apart - apart),
         "least like a die": 1 - min(sighting.presence for sighting in rest.sightings),
     }
 

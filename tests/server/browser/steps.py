@@ -4,7 +4,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.support import IMAGES
+from tests.support import IMAGES, eventually
 
 FOUR = "Ana", "Bo", "Cy", "Di"
 
@@ -106,5 +106,6 @@ def send_photo(page, name):
 
 
 def from_menu(page, name):
-    press(page.locator("[data-opens=menu]"))
+    # A page that is still loading shows the button before its script is there.
+    eventually(lambda: press(page.locator("[data-opens=menu]")) or page.is_visible("#menu"))
     press(page.locator("#menu").get_by_text(name, exact=True))

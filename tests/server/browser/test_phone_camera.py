@@ -87,7 +87,7 @@ def test_a_phone_gets_the_table_back_from_the_boxs_camera_but_not_from_a_phone(
     tap(page, "Take over")
     expect_frames(page)
     page.context.set_offline(True)
-    eventually(lambda: box.wait(19) or box.state["camera"]["kind"] == "own")
+    eventually(lambda: box.state["camera"]["kind"] == "own" or box.wait(19))
     page.context.set_offline(False)
     eventually(lambda: box.state["camera"]["kind"] == "phone")
     box.show_frame("another")
