@@ -52,7 +52,7 @@ def decide(
             return Verdict("question", "cup")
         return Verdict("question", "set_down" if chance["set_down"] > thrown else "maybe_throw")
     if not any(each.is_die for each in rest.sightings):
-        return Verdict("question", "missing_die")
+        return Verdict("question", "maybe_throw")
     tilted = belief(score(weights["tilted"], tilt_features(rest)))
     if tilted > VOID:
         return Verdict("throw", "tilted", void=True)
