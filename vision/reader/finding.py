@@ -21,6 +21,7 @@ PART_OF_A_DIE = 0.75  # share of the smaller box that lies in the larger
 class Finding:
     candidate: Candidate
     views: tuple[View, ...] = ()
+    face_each_way: tuple[int, ...] = ()  # if it was read with each way up
 
     def with_view(self, view: View) -> "Finding":
         return replace(self, views=(*self.views, view))

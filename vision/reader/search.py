@@ -82,7 +82,8 @@ class Search:
         findings = self._view(self._small, picture, [*map(Finding, candidates)], Pose(up))
         findings = _each_once([f for f in findings if _has_hope(f) or _is_at(f, suspects or [])])
         findings = self._view(self._large, picture, findings, Pose(up, mirrored=True))
-        ways = self._ways(picture, plain_dice(findings), earlier, up)
+        ways, faces = self._ways(picture, plain_dice(findings), earlier, up)
+        findings = [replace(found, face_each_way=faces.get(found, ())) for found in findings]
         if up != (up := upright.likeliest(earlier + ways)):
             findings = self._both(picture, findings, up)
 
@@ -94,22 +95,27 @@ class Search:
         disputed = self._view(self._large, picture, disputed, Pose(up + turn // 2))
         return Found(agreed + disputed, ways)
 
-    def _ways(self, picture: Picture, dice: list[Finding], earlier: Array, up: int) -> Array:
-        """The evidence for each way. Trying all four is dear, and mostly needless."""
+    def _ways(
+        self, picture: Picture, dice: list[Finding], earlier: Array, up: int
+    ) -> tuple[Array, dict[Finding, tuple[int, ...]]]:
+        """The evidence for each way, and the dice's faces in each if all four had to be tried."""
+        if upright.is_overhead(dice):
+            return np.zeros(upright.WAYS), {}
         pointing = upright.pointing(dice)
-        is_settled = upright.doubt(earlier + pointing, dice) < upright.SETTLED
-        if upright.is_overhead(dice) or (
-            is_settled and upright.likeliest(earlier + pointing) == up
-        ):
-            return pointing * (not upright.is_overhead(dice))
+        is_settled = upright.doubt(earlier + pointing) < upright.SETTLED
+        if is_settled and upright.likeliest(earlier + pointing) == up:
+            return pointing, {}
         dice, trials = dice[:MOST_TURNED], []
         for way in range(upright.WAYS):
             trials.append(dice if way == up else self._both(picture, dice, way))
-        return upright.evidence(trials, max(picture.shape[:2]))
+        faces = {die: tuple(trial[at].face for trial in trials) for at, die in enumerate(dice)}
+        return upright.evidence(trials, max(picture.shape[:2])), faces
 
     def _both(self, picture: Picture, findings: list[Finding], up: int) -> list[Finding]:
         """Afresh, by each face reader."""
-        findings = [Finding(replace(found.candidate, box=found.box)) for found in findings]
+        findings = [
+            replace(f, candidate=replace(f.candidate, box=f.box), views=()) for f in findings
+        ]
         findings = self._view(self._small, picture, findings, Pose(up))
         return self._view(self._large, picture, findings, Pose(up, mirrored=True))
 

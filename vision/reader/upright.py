@@ -15,11 +15,12 @@ from .faces import Pose, log_shares
 from .finding import Finding
 
 WAYS = 4
-PRIOR = np.array([2.5, 0, 0, 0])  # as a logarithm: most cameras are upright
+PRIOR = np.array([2.0, 0, 0, 0])  # as a logarithm: most cameras are upright
 OVERHEAD = 0.5  # the length of a top face's normal in the picture: 30 degrees off the vertical
+POINTED = 1.5  # the evidence of one die, for its likeliest way against its least likely
 SETTLED = 0.003  # the doubt below which no other way is tried
 # Rounded from a fit on the angled dev photos.
-POINTING, ASKEW, OUT_OF_PARALLEL, LOOKS_TILTED, LOW_VIEW = 0.35, 0.6, 0.35, 0.3, 3.0
+POINTING, ASKEW, OUT_OF_PARALLEL, LOOKS_TILTED, LOW_VIEW = 0.55, 1.0, 0.55, 0.5, 4.8
 
 
 def pointing(dice: list[Finding]) -> Array:
@@ -44,10 +45,21 @@ def likeliest(evidence: Array) -> int:
     return int((PRIOR + evidence).argmax())
 
 
-def doubt(evidence: Array, dice: list[Finding]) -> float:
-    """The belief that the dice were read the wrong way up, where that matters."""
-    return 0 if is_overhead(dice) else 1 - math.exp(log_shares(PRIOR + evidence).max())
+def doubt(evidence: Array) -> float:
+    """The belief that another way than the likeliest is up."""
+    return 1 - math.exp(log_shares(PRIOR + evidence).max())
+
+
+def doubt_of_face(evidence: Array, die: Finding, dice: list[Finding]) -> float:
+    """The belief that a way is up in which this die shows another face."""
+    if not die.face_each_way:
+        return 0 if is_overhead(dice) else doubt(evidence)
+    return float(np.exp(log_shares(PRIOR + evidence)) @ (np.array(die.face_each_way) != die.face))
 
 
 def is_overhead(dice: list[Finding]) -> bool:
-    return not dice or statistics.median(math.hypot(*die.normal) for die in dice) < OVERHEAD
+    """The wrong way up, a side that faces the camera passes for the top; but the dice do point."""
+    return not dice or (
+        statistics.median(math.hypot(*die.normal) for die in dice) < OVERHEAD
+        and np.ptp(pointing(dice)) < POINTED * len(dice)
+    )

@@ -61,7 +61,7 @@ class Weighing:
         self, found: Finding, presence: float, dice: list[Finding], quality: Quality, ways: Array
     ) -> Die:
         named = chance(self.weights["naming"], features.naming(found))
-        named *= (1 - upright.doubt(ways, dice)) ** (1 / max(len(dice), 1))  # the dice share it
+        named *= 1 - upright.doubt_of_face(ways, found, dice)
         tilted = chance(self.weights["tilt"], tilt.features(found, dice, max(quality.size)))
         doubts: dict[Doubt, bool] = {
             "cut": features.outside(found.box, quality) > CUT_BY,
