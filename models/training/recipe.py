@@ -8,15 +8,15 @@ class Recipe:
     """The defaults made the shipped models: so many pictures, and so many steps of each network."""
 
     seed: int = 1
-    tables: int = 12_000
-    close_ups: int = 52_000
-    packed_tables: int = 2_400
-    packed_close_ups: int = 10_000
-    grounds: int = 1_200
-    large_faces: int = 1_000
-    large_locator: int = 1_300
-    faces: int = 900
-    locator: int = 1_200
+    tables: int = 6_000
+    close_ups: int = 28_000
+    packed_tables: int = 1_800
+    packed_close_ups: int = 8_000
+    grounds: int = 600
+    large_faces: int = 900
+    large_locator: int = 1_100
+    faces: int = 700
+    locator: int = 900
 
     def shortened(self, share: float) -> "Recipe":
         sizes = {key: max(round(size * share), 4) for key, size in asdict(self).items()}
