@@ -80,7 +80,7 @@ def main(material: Path, models: Path, work: Path, bars: tuple[str, ...]) -> Non
     trials, labels = Trials(models, work), material / "photos/dev/all.jsonl"
     fitted_on = calibration_trials(trials, labels)
     measured = [trial for trial in fitted_on if trial.source != RENDERED]
-    for condition in {*TURNS, *bars} - {trial.condition for trial in measured}:
+    for condition in {*bars} - {trial.condition for trial in measured}:
         measured += trials.photos(labels, condition)
     report([*zip(measured, held_out(measured, fitted_on), strict=True)])
 

@@ -16,10 +16,10 @@ from vision.reader.finding import Finding, plain_dice
 from vision.reader.weighing import Weighing
 
 from . import logistic
-from .trials import RENDERED, Trial, Trials
+from .trials import RENDERED, TURNS, Trial, Trials
 
 MODELS = Path(__file__).parents[1]
-CONDITIONS = "as taken", "dark and red"
+CONDITIONS = "as taken", "dark and red", *TURNS
 RENDERS = 500
 CAUTION = 1.5
 SAME_BOX = 0.5  # overlap
@@ -63,8 +63,8 @@ def _examples(trial: Trial) -> Iterator[Example]:
             yield "presence", features.presence(found, plain, None), found in dice
     for die, (named_rightly, tilted) in dice.items():
         if not tilted and die.covered < 0.5:
-            yield "naming", features.naming(die), named_rightly
-        if die.covered < 0.5:
+            yield "naming", features.naming(die, [*dice], trial.found.ways), named_rightly
+        if die.covered < 0.5 and trial.condition not in TURNS:  # the wrong way up, all look tilted
             yield "tilt", tilt.features(die, [*dice], max(trial.quality.size)), tilted
     if trial.source != RENDERED:
         yield "oversight", features.oversight([*dice], trial.quality), len(dice) < trial.count

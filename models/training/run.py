@@ -28,7 +28,7 @@ from .survey import Lessons, survey
 
 SURVEYED_TABLES = 6_000
 REAL_GROUNDS = 900  # tries
-PHOTOS_PER_TABLE = 3  # what labelling a photo costs, in rendered tables
+TABLES_A_PHOTO = 5  # what labelling a photo costs, in rendered tables
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Run:
                 learn(network, task, [task.example(chance) for _ in range(plan.batch)])
             training.append((time.perf_counter() - began) * self.recipe.count(name))
         rendering = sum(cost * self.recipe.count(subject) for subject, cost in each.items())
-        labelling = len(list_photos(self.photos)) * PHOTOS_PER_TABLE * each["tables"]
+        labelling = len(list_photos(self.photos)) * TABLES_A_PHOTO * each["tables"]
         return rendering / workers + labelling + max(*training, sum(training) / workers)
 
     def train(self, name: str) -> None:

@@ -4,7 +4,8 @@ import math
 from itertools import combinations
 
 from ..odds import Features, log_odds
-from ..reading import Box
+from ..reading import Array, Box
+from . import upright
 from .faces import EMBLEM
 from .finding import Finding
 from .quality import Quality
@@ -30,7 +31,7 @@ def presence(found: Finding, plain: list[Finding], die_px: float | None) -> Feat
     }
 
 
-def naming(found: Finding) -> Features:
+def naming(found: Finding, dice: list[Finding], ways: Array) -> Features:
     """If it is a die, is its face named rightly?"""
     each = [view.beliefs[found.face] / view.beliefs[1:].sum() for view in found.views]
     return {
@@ -38,6 +39,7 @@ def naming(found: Finding) -> Features:
         "worst view": log_odds(float(min(each))),
         "pips agree": found.pips_agreeing,
         "small": max(math.log(32 / found.box.size), 0),
+        "way up": log_odds(upright.doubt_of_face(ways, found, dice), 5),
     }
 
 

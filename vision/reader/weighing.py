@@ -8,7 +8,7 @@ import numpy as np
 
 from ..odds import Weights, chance
 from ..reading import Array, Die, Doubt, Reading
-from . import features, tilt, upright
+from . import features, tilt
 from .faces import EMBLEM
 from .finding import Finding, plain_dice, same_die
 from .quality import Quality
@@ -60,8 +60,7 @@ class Weighing:
     def die(
         self, found: Finding, presence: float, dice: list[Finding], quality: Quality, ways: Array
     ) -> Die:
-        named = chance(self.weights["naming"], features.naming(found))
-        named *= 1 - upright.doubt_of_face(ways, found, dice)
+        named = chance(self.weights["naming"], features.naming(found, dice, ways))
         tilted = chance(self.weights["tilt"], tilt.features(found, dice, max(quality.size)))
         doubts: dict[Doubt, bool] = {
             "cut": features.outside(found.box, quality) > CUT_BY,
