@@ -4,14 +4,16 @@ import cv2
 import numpy as np
 
 from ..reading import Array, Picture
-from ..scaling import fitted
+from ..scaling import fitted, resized
 
 LONG_SIDE_PX = 208
 FEWEST_LANDMARKS = 10
 LEAST_SPREAD = 0.45  # of the picture; a hand's landmarks lie closer together than a table's
 PLAIN_SHIFT, FASTEST_DRIFT_PX = 0.25, 2.0  # the strength of a phase correlation, and its length
 HAND_MARGIN = np.ones((15, 15), np.uint8)
-FLAT, SLIGHT = 124, 6  # the relief of a plain surface, and a faint grain
+FLAT = 124  # the relief of a plain surface
+TILE_PX = 16
+FITS, CLEARLY = 0.95, 0.75  # misfits: of the median tile, and of one that shows a motion
 BLACK = 6  # added to every level, so that noise in the dark is no large ratio
 LOGARITHM = (np.log(np.arange(256) + BLACK)).astype(np.float32)
 
@@ -32,11 +34,15 @@ def camera_motion(before: Picture, after: Picture, hands: Array, may_drift: bool
         return None
     coarse_shift, strength = cv2.phaseCorrelate(_coarse(before), _coarse(after))
     shift = 2 * np.array(coarse_shift) * (strength > 0.08)
-    if (matrix := _by_landmarks(before, after, bare, shift)) is not None:
-        return matrix if _fits_the_table(before, after, matrix) else None
+    matrix = _by_landmarks(before, after, bare, shift)
+    if matrix is not None and np.median(_misfits(before, after, matrix, bare)) < FITS:
+        return matrix
     # On a plain table only the dice show it, and a slow drift of everything must be the camera's.
-    is_drift = strength > PLAIN_SHIFT and np.hypot(*shift) < FASTEST_DRIFT_PX
-    return np.column_stack([np.eye(2), shift]) if is_drift and may_drift else None
+    if not (may_drift and strength > PLAIN_SHIFT and np.hypot(*shift) < FASTEST_DRIFT_PX):
+        return None
+    matrix = np.column_stack([np.eye(2), shift])
+    misfits = _misfits(before, after, matrix, bare)
+    return matrix if (misfits < CLEARLY).sum() > 1 + 2 * (misfits > 1 / CLEARLY).sum() else None
 
 
 def _by_landmarks(before: Picture, after: Picture, bare: Array, shift: Array) -> Array | None:
@@ -65,12 +71,21 @@ def _by_landmarks(before: Picture, after: Picture, bare: Array, shift: Array) ->
     return matrix if spread.min() > LEAST_SPREAD else None
 
 
-def _fits_the_table(before: Picture, after: Picture, matrix: Array) -> bool:
-    """On a faint table the best landmarks are a hand's, and following them spoils the rest."""
-    size, mode = before.shape[::-1], cv2.BORDER_TRANSPARENT
-    moved = cv2.warpAffine(before, matrix, size, before.copy(), cv2.INTER_NEAREST, mode)
-    misfit, had = (np.minimum(cv2.absdiff(x, after), SLIGHT).mean() for x in (moved, before))
-    return bool(misfit < 1.05 * had)
+def _misfits(before: Picture, after: Picture, matrix: Array, bare: Array) -> Array:
+    """For each bare tile, the motion's misfit against that of no motion or the opposite one.
+
+    Any warp smooths noise and so seems to fit, but the opposite warp smooths it just as much.
+    """
+    size, mode = before.shape[::-1], cv2.BORDER_REPLICATE
+    tiles = size[0] // TILE_PX, size[1] // TILE_PX
+    ways = cv2.INTER_LINEAR, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    warped = [cv2.warpAffine(before, matrix, size, None, way, mode) for way in ways]
+    forth, back, still = (
+        resized(cv2.absdiff(each, after).astype(np.float32), *tiles) + 0.1
+        for each in (*warped, before)
+    )
+    ratios = np.maximum(forth / back, forth / still)
+    return np.asarray(np.append(ratios[resized(bare.astype(np.float32), *tiles) > 0.5], 1))
 
 
 def _texture_stayed(before: Picture, after: Picture, bare: Array) -> bool:
@@ -81,4 +96,6 @@ def _texture_stayed(before: Picture, after: Picture, bare: Array) -> bool:
 
 
 def _coarse(texture: Picture) -> Array:
-    return fitted(texture, max(texture.shape) // 2).astype(np.float32) - FLAT
+    """Padded, since OpenCV is half a pixel off when it pads a side to an odd length."""
+    half = fitted(texture, max(texture.shape) // 2).astype(np.float32) - FLAT
+    return np.pad(half, [(0, 2 * cv2.getOptimalDFTSize((n + 1) // 2) - n) for n in half.shape])

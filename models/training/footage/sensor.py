@@ -15,6 +15,7 @@ from .stage import Stage
 TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 GREY = np.array([[0.11, 0.59, 0.3]] * 3)
 SLACK = 96  # pixels by which the field of noise is larger than a frame
+STRIP = 16  # rows with one cut of that field; noise that slid as a whole would look like a pan
 
 
 class Sensor:
@@ -41,17 +42,19 @@ class Sensor:
         timeless = replace(moment, time=0)
         if self._last is None or self._last[0] != timeless:
             self._last = timeless, self._focus(moment)
-        picture = self._last[1]
+        picture = self._last[1].copy()
         height, width = picture.shape[:2]
         if self._look.flicker:
             row = round(moment.time * self._crawl * self._band) % self._band
             picture = cv2.multiply(picture, self._bands[row : row + height, :width], scale=1 / 255)
         chance = Chance(f"{self._seed}/{moment.time}")
         for _ in range(1 + moment.night_mode):
-            top, left = chance.randrange(SLACK), chance.randrange(SLACK)
-            window = np.s_[top : top + height, left : left + width]
-            picture = cv2.add(picture, self._brighter[window])
-            cv2.subtract(picture, self._darker[window], picture)
+            for top in range(0, height, STRIP):
+                strip = picture[top : top + STRIP]
+                row, left = chance.randrange(height + SLACK - STRIP), chance.randrange(SLACK)
+                window = np.s_[row : row + len(strip), left : left + width]
+                cv2.add(strip, self._brighter[window], strip)
+                cv2.subtract(strip, self._darker[window], strip)
         return picture
 
     def _focus(self, moment: Moment) -> Array:
