@@ -37,7 +37,7 @@ class Search:
         """`ways` is what earlier pictures of this camera said about the way up."""
         found = self._examine(picture, self._locator.find(picture), ways)
         least = SEEN_WELL_PX * max(max(picture.shape[:2]) / LARGE_SIDES[0], 1)
-        findings = [self._up_close(picture, f) if f.box.size < least else f for f in found.findings]
+        findings = [self.up_close(picture, f) if f.box.size < least else f for f in found.findings]
         return replace(found, findings=findings)
 
     def within(
@@ -61,7 +61,7 @@ class Search:
         found = self._examine(picture, candidates[:MOST_IN_A_WINDOW], ways, suspects)
         if thorough:
             return found
-        return replace(found, findings=[self._up_close(picture, f) for f in found.findings])
+        return replace(found, findings=[self.up_close(picture, f) for f in found.findings])
 
     def again(self, picture: Picture, found: Finding, box: Box, ways: Array) -> Finding:
         """One more view from each network, of a later frame."""
@@ -69,6 +69,17 @@ class Search:
         for reader, pose in (self._small, Pose(up, True, 1.06)), (self._large, Pose(up)):
             found = found.with_view(reader.view(picture, [box], pose)[0])
         return found
+
+    def up_close(self, picture: Picture, found: Finding) -> Finding:
+        """With both locators' opinions of a window around it."""
+        if found.support < -4:
+            return found
+        size, candidate = found.box.size, found.candidate
+        window = Box.around(*found.box.centre, WINDOW * size, WINDOW * size)
+        for peak in self._locator.find_in(picture, window, size, BOTH):
+            if peak.box.overlap(found.box) > SAME_THING:
+                candidate = candidate.joined(peak)
+        return replace(found, candidate=candidate)
 
     def _examine(
         self,
@@ -124,16 +135,6 @@ class Search:
     ) -> list[Finding]:
         views = reader.view(picture, [found.box for found in findings], pose)
         return [found.with_view(view) for found, view in zip(findings, views, strict=True)]
-
-    def _up_close(self, picture: Picture, found: Finding) -> Finding:
-        if found.support < -4:
-            return found
-        size, candidate = found.box.size, found.candidate
-        window = Box.around(*found.box.centre, WINDOW * size, WINDOW * size)
-        for peak in self._locator.find_in(picture, window, size, BOTH):
-            if peak.box.overlap(found.box) > SAME_THING:
-                candidate = candidate.joined(peak)
-        return replace(found, candidate=candidate)
 
 
 def _has_hope(found: Finding) -> bool:

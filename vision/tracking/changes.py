@@ -35,6 +35,7 @@ class Spot:
     is_new: bool  # something has arrived, rather than left
     may_hide_a_die: bool = False  # one lay there, or something small moved there
     ends: tuple[complex, ...] = ()  # of a thing that lies apart
+    stopped: bool = False  # something small stopped moving there, and left no region
 
     @property
     def is_promising(self) -> bool:
@@ -111,7 +112,9 @@ class Changes:
         boxes = [
             box for box in boxes if self.is_quiet(box) and not self._kept[self._part(box)].any()
         ]
-        spots += tuple(Spot(box, False, False, True) for box in boxes if len(self._movers) < 2)
+        spots += tuple(
+            Spot(box, False, False, True, (), True) for box in boxes if len(self._movers) < 2
+        )
         self._is_calm = not (regions or self._movers)
         return Change(regions, self._movers, spots, camera)
 

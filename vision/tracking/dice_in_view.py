@@ -22,7 +22,7 @@ THING_KEPT_S = 2.0
 LEAST_READS, MOST_READS = 2, 3
 WINDOW_MARGIN = 0.7  # lengths of a die
 WORTH_FOLLOWING = 0.08  # the chance of being a die, unless something of that size has arrived
-WORTH_READING_AGAIN = 0.2
+WORTH_READING_AGAIN = 0.02
 ONE_DIE, TWO_DICE = (0.3, 1.9), (1.6, 3.2)  # the lengths of the spots that they make, in a die's
 FROM_THE_END = 0.65  # of such a spot to a die's middle, likewise
 WAYS_KEPT = 0.9  # of the evidence for the way up, at each reading: a camera can be turned
@@ -125,6 +125,10 @@ class DiceInView:
                 patch.turns, patch.finding = patch.turns + 1, later
                 patch.reads = 1 if patch.turns < 2 else MOST_READS
                 patch.remember(picture)
+            elif self._dice[patch][0].doubt == "unclear":  # it may have been read as it slid
+                located = self._reader.search.up_close(picture, later)
+                patch.finding = located if located.support > first.support + 1 else patch.finding
+                patch.finding = replace(patch.finding, candidate=located.candidate)
         if due:
             self._weigh(picture)
 
@@ -133,7 +137,7 @@ class DiceInView:
 
     def _is_unfinished(self, patch: Patch) -> bool:
         die, chance = self._dice[patch]
-        wanted = MOST_READS if die.doubt == "unclear" else LEAST_READS
+        wanted = MOST_READS if die.doubt == "unclear" and chance > WORTH_FOLLOWING else LEAST_READS
         return chance > WORTH_READING_AGAIN and patch.reads < wanted
 
     def _add(
@@ -173,7 +177,7 @@ class DiceInView:
 
 def _places(spot: Spot, die_px: float) -> list[complex]:
     """Where dice would lie if they had made the spot."""
-    is_one = spot.is_new and ONE_DIE[0] < spot.box.size / die_px < ONE_DIE[1]
+    is_one = (spot.is_new or spot.stopped) and ONE_DIE[0] < spot.box.size / die_px < ONE_DIE[1]
     places = [complex(*spot.box.centre)] * is_one
     if spot.ends and TWO_DICE[0] < abs(axis := spot.ends[1] - spot.ends[0]) / die_px < TWO_DICE[1]:
         step = axis / abs(axis) * FROM_THE_END * die_px

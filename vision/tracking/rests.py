@@ -15,7 +15,7 @@ STRAGGLER_S = 0.5  # to wait for something else that is rolling
 FOR_THE_OTHER_S = 0.45  # before making do with a die that was lying there, or a thing
 TILTED_S = 0.9  # a die that spins on its corner looks tilted until it drops
 AT_ONCE_S, TOGETHER_S = 1.0, 4.0  # between dice that are thrown at once, or one after the other
-FAINTLY_A_DIE = 0.02
+FAINTLY_A_DIE, NEARLY_A_DIE = 0.02, 0.3
 WAKING_S = 0.4  # after a gap, until the dice that lie there have been found
 
 
@@ -98,17 +98,28 @@ class Rests:
         return replace(self._made(time, dice), unseen=True) if is_whole else None
 
     def _due(self, time: float) -> Rest | None:
-        tracks, (rest, wait) = self._tracks, self._shown(time)
+        rest, wait = self._shown(time)
         waiting, self._waiting = self._waiting, rest
-        if waiting and any(die not in tracks.in_view for die in waiting.dice):
-            # The next player has taken a die, so there is no more to wait for.
-            near = min(tracks.hand_distance(die.place, die.size) for die in waiting.dice)
-            if near < TOUCHED and not waiting.unmoved and any(a.rolled for a in waiting.arrivals):
-                return replace(waiting, time=time)
+        if waiting and self._was_snatched(waiting):
+            return replace(waiting, time=time)
         if rest is None or not all(sighting.final for sighting in rest.sightings):
             return None
         wait = max(wait, TILTED_S * any(each.tilt > 0.5 for each in rest.sightings))
         return rest if time - max(die.since for die in rest.dice) >= wait else None
+
+    def _was_snatched(self, rest: Rest) -> bool:
+        """The next player has taken a die that lay still, so there is no more to wait for."""
+        tracks = self._tracks
+        return (
+            rest.time > max(die.since for die in rest.dice)
+            and any(each.rolled for each in rest.arrivals)
+            and not rest.unmoved
+            and any(
+                tracks.hand_distance(die.place, die.size) < TOUCHED
+                for die in rest.dice
+                if die not in tracks.in_view
+            )
+        )
 
     def _shown(self, time: float) -> tuple[Rest | None, float]:
         """The rest that the table shows, if any, and how long its dice must have lain."""
@@ -164,16 +175,20 @@ class Rests:
         have_gone = all(die.unseen > AT_ONCE_S for die in self._books.played)
         if not (have_gone and self._flatness.experience) or self.is_rolling:
             return None
-        things = self._things()[: self._count]
+        things = [x for x in self._things() if self._books.arrivals[x].rolled][: self._count]
         may_be_dice = len(things) == self._count and things[0].sighting.presence > FAINTLY_A_DIE
         return self._made(time, things) if may_be_dice else None
 
     def _things(self) -> list[Track]:
         """What rolled like a die and was not taken for one, the likeliest first."""
-        arrivals, things = self._books.arrivals, list[Track]()
+        arrivals, dice, things = self._books.arrivals, self._books.new, list[Track]()
         for thing in sorted(arrivals, key=lambda thing: -thing.sighting.presence):
-            if not thing.sighting.is_die and arrivals[thing].rolled:
-                things += [thing] * self._tracks.has_room(thing, things)
+            if thing in dice:
+                continue
+            if arrivals[thing].rolled and not thing.has_room:
+                thing.has_room = self._tracks.has_room(thing, things)
+            least = FAINTLY_A_DIE if arrivals[thing].rolled else NEARLY_A_DIE
+            things += [thing] * (thing.has_room or thing.sighting.presence > least)
         return things
 
     def _made(self, time: float, dice: list[Track]) -> Rest:

@@ -67,6 +67,7 @@ class Track:
     size: float
     since: float  # when it came into view, or last moved
     anchor: complex  # where it lay then
+    has_room: bool = False  # it was seen in a region that the dice beside it did not explain
 
 
 class Tracks:
