@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .tracks import Moment, Motion, Track, Tracks
+from .tracks import ALONE, CROWDED, Moment, Motion, Track, Tracks
 
 FLIGHT_S = 1.0  # how far back from its landing a die's flight is looked for
 HIDDEN_S = 1.0  # how long a hand may hide a die that has landed
 LONGEST_FRAME_S = 0.2
 FASTEST = 30  # lengths of a die in a second
 ON_IT, BESIDE_IT = 0.35, 1.1  # lengths of a die, from its middle
-ALONE, CROWDED = 0.06, 0.2  # a mover's company
 ROLLED = 0.45  # the flight beyond which a die does not wait for a nearby hand to leave
 AROUND = [0.9 * 1j ** (eighth / 2) for eighth in range(8)]
 

@@ -11,7 +11,7 @@ from .lying import GONE_S, PLAINLY_A_DIE, Books, Lying, as_before
 from .tracks import TOUCHED, Track, Tracks
 
 AT_REST_S = 0.13  # after the first still frame; a die teeters on its edge for less
-STRAGGLER_S = 0.5  # to wait for something else that is rolling
+STRAGGLER_S = 2.5  # to wait for something else that rolls or spins
 FOR_THE_OTHER_S = 0.45  # before making do with a die that was lying there, or a thing
 TILTED_S = 0.9  # a die that spins on its corner looks tilted until it drops
 AT_ONCE_S, TOGETHER_S = 1.0, 4.0  # between dice that are thrown at once, or one after the other
@@ -126,8 +126,8 @@ class Rests:
         books, new = self._books, self._books.new
         self.is_rolling = self._tracks.is_something_rolling
         self.is_held = self.is_short = False
-        if not self._flatness.experience:
-            # Until pip dice have lain here, a face without pips could be any print or token.
+        if not (self._flatness.experience or any(_is_plain(die) for die in new)):
+            # Until pip dice have lain here, a doubtful die could be any print or token.
             new = [d for d in new if d.sighting.has_pips or books.arrivals[d].rolled]
         if not new:
             return self._unread(time), FOR_THE_OTHER_S
@@ -155,8 +155,7 @@ class Rests:
     ) -> tuple[Rest | None, float]:
         """Fewer dice rolled than a throw has: the others were handled, kept, or not found."""
         new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
-        # A face without pips could be any token, unless pip dice are thrown here.
-        vouching = [d for d in rolled if d.sighting.has_pips or self._flatness.experience]
+        vouching = [d for d in new if _is_plain(d) or (d in rolled and self._flatness.experience)]
         things = [
             thing
             for thing in self._things()
@@ -203,3 +202,7 @@ class Rests:
             askew=tuple(map(self._flatness.askew, dice)),
             experience=self._flatness.experience,
         )
+
+
+def _is_plain(die: Track) -> bool:
+    return die.sighting.has_pips and die.sighting.presence > PLAINLY_A_DIE

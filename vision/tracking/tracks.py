@@ -21,6 +21,7 @@ REMEMBERED_S, LATELY_S = 5.0, 0.19
 TOUCHED = 0.8  # lengths of a die, from its middle
 HAND_AT_EDGE, HAND_ALONE = 4.5, 9.0  # areas of a die, beyond those of the dice in it
 DIE_AND_SHADOW, ROLLING = 1.7, 0.4  # likewise
+ALONE, CROWDED = 0.06, 0.2  # a mover's company
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +87,13 @@ class Tracks:
 
     @property
     def is_something_rolling(self) -> bool:
-        dice = [die for die in self.in_view if die.sighting.is_die]
+        """A thing of a die's size moves alone, and clear of hands."""
+        size = self._size
         return any(
-            blob.moving(self._size) > ROLLING
-            and not self.is_hand(blob, self._size)
-            and all(blob.distance(die.place) for die in dice)
-            for blob in (self.now.blobs if self._size else ())
+            mover.company < ALONE
+            and self.hand_distance(mover.place, size) > TOUCHED
+            and any(b.area(size) > ROLLING and not b.distance(mover.place) for b in self.now.blobs)
+            for mover in (self.now.movers if size else ())
         )
 
     def follow(self, seen: Observation) -> None:
