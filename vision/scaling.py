@@ -30,7 +30,11 @@ def cut_square(picture: Picture, box: Box, margin: float, side: int) -> Picture:
     """The square of `margin` box lengths around a box. Past the edge, the last pixels repeat."""
     length, (x, y) = max(round(box.size * margin), 2), box.centre
     left, top = round(x - length / 2), round(y - length / 2)
-    inside = picture[max(top, 0) : top + length, max(left, 0) : left + length]
-    if length >= 1.5 * side and inside.shape[:2] == (length, length) and min(left, top) >= 0:
-        return resized(inside, side, side)  # half a pixel is nothing here, and slicing is free
+    inside = picture[max(top, 0) : max(top + length, 0), max(left, 0) : max(left + length, 0)]
+    if length >= 1.5 * side and inside.size:  # half a pixel is nothing here, and slicing is free
+        above, before = max(-top, 0), max(-left, 0)
+        below, after = length - above - inside.shape[0], length - before - inside.shape[1]
+        if above or below or before or after:
+            inside = cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_REPLICATE)
+        return resized(inside, side, side)
     return resized(cv2.getRectSubPix(picture, (length, length), (x - 0.5, y - 0.5)), side, side)

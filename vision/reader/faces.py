@@ -18,6 +18,7 @@ CROP_PX = 64
 PIP_LOGIT = -0.5  # a belief of 0.38
 BATCH = 8  # bounds the memory that a heap of dice takes
 NO_DIE, EMBLEM = 0, 7  # in a view's beliefs, with the six values between them
+NEAR_EACH_WAY = np.arange(-1, 11).reshape(4, 3)  # of the twelve directions
 LATER_ANSWERS = [-20.0] + [0.0] * 12  # which the first release's network lacks
 
 
@@ -40,9 +41,8 @@ class Pose:
 
     def ways(self, logits: Array) -> Array:
         """From the twelve directions in the shown crop to the four ways in the picture."""
-        near = np.roll(log_shares(logits), 1).reshape(4, 3) + np.array([-1.5, 0, -1.5])
-        shown = np.logaddexp.reduce(near, axis=1)
-        return np.asarray(np.roll(shown[-np.arange(4)] if self.mirrored else shown, self.up))
+        shown = np.logaddexp.reduce(log_shares(logits)[NEAR_EACH_WAY] + (-1.5, 0, -1.5), axis=1)
+        return np.asarray(shown[(np.arange(4) - self.up) * (-1 if self.mirrored else 1) % 4])
 
 
 @dataclass(frozen=True)

@@ -33,10 +33,8 @@ def presence(found: Finding, plain: list[Finding], die_px: float | None) -> Feat
 
 def naming(found: Finding, dice: list[Finding], ways: Array) -> Features:
     """If it is a die, is its face named rightly?"""
-    each = [view.beliefs[found.face] / view.beliefs[1:].sum() for view in found.views]
     return {
         "all views": log_odds(float(found.faces.max()), 7),
-        "worst view": log_odds(float(min(each))),
         "pips agree": found.pips_agreeing,
         "small": max(math.log(32 / found.box.size), 0),
         "way up": log_odds(upright.doubt_of_face(ways, found, dice), 5),

@@ -31,7 +31,7 @@ class Finding:
         """A view's box counts as far as it saw a die."""
         boxes = [self.candidate.box, *(view.box for view in self.views)]
         trust = [0.2, *(1 - view.beliefs[NO_DIE] for view in self.views)]
-        return Box(*np.average(boxes, axis=0, weights=trust).tolist())
+        return Box(*(np.dot(trust, boxes) / sum(trust)).tolist())
 
     @cached_property
     def faces(self) -> Array:

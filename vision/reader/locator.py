@@ -7,13 +7,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..reading import Box, Picture
+from ..reading import Array, Box, Picture
 from ..scaling import fitted, resized, sampled
 from .runtime import open_network
 
 CELL_PX = 4
 SIDES_DIVIDE_BY = 16
-FAINTEST_LOGIT = -2.2  # a score of 0.1
+FAINTEST_LOGIT, CANDIDATE = -2.2, 0.2  # a second opinion counts from a score of 0.1
 BEST_PX = 26  # the size at which a die is shown, where that is known. The networks take 10 to 64
 LARGE_SIDES = 448, 176  # the large network costs ten times as much, so it sees less detail
 FRAMED_PX, FRAME_PX, FRAME_GREY = 52, 14, 96  # the last level, for a die that fills the picture
@@ -106,15 +106,27 @@ class Locator:
 
 def merged(peaks: Iterable[Candidate]) -> list[Candidate]:
     """One candidate for each thing, in its likeliest box."""
-    kept: list[Candidate] = []
-    for peak in sorted(peaks, key=lambda peak: -peak.score)[: 4 * MOST_CANDIDATES]:
-        for at, other in enumerate(kept):
-            if other.box.overlap(peak.box) > SAME_THING:
-                kept[at] = other.joined(peak)
-                break
-        else:
-            kept.append(peak)
-    return kept[:MOST_CANDIDATES]
+    ranked = sorted(peaks, key=lambda peak: -peak.score)[: 4 * MOST_CANDIDATES]
+    same, kept = _overlaps([peak.box for peak in ranked]) > SAME_THING, dict[int, Candidate]()
+    for at, peak in enumerate(ranked):
+        first = next((n for n in np.flatnonzero(same[at, :at]).tolist() if n in kept), None)
+        if first is not None:
+            kept[first] = kept[first].joined(peak)
+        elif not 0 < peak.score < CANDIDATE:  # a place that was asked for has no score
+            kept[at] = peak
+    return [*kept.values()][:MOST_CANDIDATES]
+
+
+def _overlaps(boxes: list[Box]) -> Array:
+    """Of each with each."""
+    x, y, width, height = np.reshape(boxes, (-1, 4)).T
+    across, down = (
+        (np.minimum.outer(start + side, start + side) - np.maximum.outer(start, start)).clip(0)
+        for start, side in ((x, width), (y, height))
+    )
+    return np.asarray(
+        across * down / (np.add.outer(width * height, width * height) - across * down)
+    )
 
 
 def _whole(picture: Picture) -> Box:

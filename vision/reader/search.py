@@ -14,7 +14,8 @@ from .faces import NO_DIE, FaceReader, Pose
 from .finding import Finding, plain_dice, same_die
 from .locator import LARGE_SIDES, SAME_THING, Candidate, Locator, merged
 
-HOPELESS = -5.5  # the sum of the better locator's log odds and a face reader's
+HOPELESS = -3.3  # the sum of the better locator's log odds and a face reader's
+DISMISSED = -2  # support
 SEEN_WELL_PX = 14  # by the large locator; smaller things get a window of their own
 WINDOW = 2.4  # lengths of a die
 MOST_IN_A_WINDOW, MOST_TURNED = 14, 4
@@ -162,4 +163,4 @@ def _each_once(findings: list[Finding]) -> list[Finding]:
 def _is_disputed(found: Finding) -> bool:
     seen_as_a_die = any(view.beliefs[NO_DIE] < 0.5 for view in found.views)
     agreed = all(view.beliefs[found.face] > AGREED for view in found.views)
-    return seen_as_a_die and not (agreed and found.pips_agreeing == 1)
+    return found.support > DISMISSED and seen_as_a_die and not (agreed and found.pips_agreeing == 1)

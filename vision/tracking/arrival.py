@@ -104,7 +104,12 @@ def _flight(trail: list[tuple[Moment, Motion]], die: Track, tracks: Tracks) -> F
 
 
 def _near(moment: Moment, place: complex, size: float, reach: float) -> list[Motion]:
-    return [mover for mover in moment.movers if abs(mover.place - place) < reach * size]
+    """Two dice that roll together make one mover, with its middle between them."""
+    return [
+        mover
+        for mover in moment.movers
+        if abs(mover.place - place) < reach * size + max(math.sqrt(mover.area) - size, 0)
+    ]
 
 
 def _saturated(amount: float) -> float:

@@ -54,11 +54,13 @@ class Background:
         """The memory may hold a hand. A large part that looks more like the table replaces it."""
         colour = usual(now, self.strange)
         odd, was = (cv2.blur(oddness(each, colour), (3, 3)) for each in (now, self._planes))
-        # A chequered cloth is odd in every pixel, but not on the whole.
-        broad = np.array([cv2.blur(plane, square(die).shape) for plane in self._planes])
-        was = np.minimum(was, 2 * oddness(broad, usual(broad, self.strange)))
         limit = np.minimum(GHOST * was, LIKE_THE_TABLE)
         likelier, side = self.strange & cv2.compare(odd, limit, cv2.CMP_LT), square(round(die) // 2)
+        if cv2.countNonZero(likelier) < side.size / 2:
+            return
+        # A chequered cloth is odd in every pixel, but not on the whole.
+        broad = np.array([cv2.blur(plane, square(die).shape) for plane in self._planes])
+        likelier[odd >= 2 * GHOST * oddness(broad, usual(broad, self.strange))] = 0
         whole = cv2.morphologyEx(likelier, cv2.MORPH_CLOSE, square(1))
         likelier &= cv2.dilate(cv2.erode(whole, side), side, iterations=3)
         np.copyto(self._planes, now, where=likelier > 0)

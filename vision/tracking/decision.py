@@ -14,6 +14,7 @@ KINDS = "throw", "cup", "push", "set_down", "nothing"
 # Chances: of a throw, to vouch for it and to enter it; of a throw or set-down dice, to ask.
 SURE, LIKELY, WORTH_ASKING = 0.97, 0.8, 0.3
 PUSHED = 0.6
+CLEAR_FACE = 0.9  # the networks' own belief, over all of their views
 VOID, SURE_OF_FLAT = 0.6, 0.93  # chances, of a tilted die and of none
 HELD_S = 4.0  # a hand that keeps still becomes part of the table, with the dice that it holds
 CUP_HABIT = 2.5  # log odds, at a table that is known to use one
@@ -45,7 +46,8 @@ def decide(
     was_held = rest.time - max(die.since for die in rest.dice) > HELD_S
     if was_held and thrown > WORTH_ASKING and not any(each.rolled for each in rest.arrivals):
         return Verdict("question", "in_hand")
-    if thrown < LIKELY:
+    # Where a cup can hardly be told from a hand, ask, and let the table remember.
+    if thrown < (LIKELY if cup or chance["throw"] > chance["cup"] else SURE):
         if thrown + chance["set_down"] < WORTH_ASKING:
             return Verdict("push" if chance["push"] > PUSHED else "nothing")
         if chance["cup"] > max(chance["throw"], WORTH_ASKING / 2):
@@ -62,6 +64,7 @@ def decide(
         rest.extra and "extra_die",
         (rest.unmoved > keep or max(arrived) - min(arrived) > TOGETHER_S) and "unmoved",
         *(each.doubt for each in rest.sightings if each.doubt != "tilted"),
+        any(max(each.beliefs) < CLEAR_FACE for each in rest.sightings) and "unclear",
         tilted > 1 - SURE_OF_FLAT and "tilted",
         thrown < SURE and "maybe_throw",
     ]

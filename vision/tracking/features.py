@@ -18,7 +18,7 @@ def features(rest: Rest) -> Features:
     came = sorted(zip((die.since for die in rest.dice), (a.flight for a in arrivals), strict=False))
     last_flight = max(flight for since, flight in came if came[-1][0] - since < AT_ONCE_S)
     far_flights = [each.flight * (each.travel + each.steps) / 2 for each in arrivals]
-    unseen = min((old.unseen for old in rest.before if old.track not in rest.dice), default=9)
+    unseen = min((old.unseen for old in rest.before if old.unseen), default=9)
     in_place = [max((_in_place(die, old) for old in rest.before), default=0) for die in rest.dice]
     # What flew in from afar had left, however quick the player was.
     stayed = _ramp(unseen, *TO_THROW_AGAIN_S) * (1 - _low(far_flights) ** 4)

@@ -10,7 +10,7 @@ from ..reading import Array, Box
 from .shapes import joined, shapes
 
 LEAST_AREA = 0.16  # areas of a die
-LONGEST, OWN_SHADOW, AROUND = 3.2, 0.5, 2.0  # lengths of a die
+LONGEST, OWN_SHADOW, AROUND = 4.5, 0.5, 2.0  # lengths of a die
 MOST = 12
 
 
