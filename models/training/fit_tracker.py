@@ -18,7 +18,7 @@ from .footage import Expected
 from .nights import Night, nights
 
 MODELS = Path(__file__).parents[1]
-NIGHTS = 40
+NIGHTS = 60
 CAUTION = 0.1
 
 

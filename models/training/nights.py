@@ -37,10 +37,11 @@ def observed(film: Film, reader: Reader) -> Iterator[Observation]:
 
 
 def nights(seeds: list[str], models: Path, work: Path) -> Iterator[Night]:
-    """Traces are kept in `work`, and made again when the networks or the measuring change."""
+    """Traces are kept in `work`, and made again when the films or the measuring change."""
     code, reader = Path(vision.__file__).parent / "tracking", Reader(models=models)
     files = [*sorted(models.glob("*.onnx")), models / "reader.json"]
     files += [file for file in sorted(code.glob("*.py")) if file.stem not in DECIDING]
+    files += sorted(Path(__file__).with_name("footage").glob("*.py"))
     key = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
     for seed in seeds:
         path = work / key / f"{seed}.pickle"

@@ -14,6 +14,8 @@ LONGEST_FRAME_S = 0.2
 FASTEST = 30  # lengths of a die in a second
 ON_IT, BESIDE_IT = 0.35, 1.1  # lengths of a die, from its middle
 ROLLED = 0.45  # the flight beyond which a die does not wait for a nearby hand to leave
+LARGEST = 3  # areas of a die, that change as it moves
+DOUBTFUL = 0.3  # the worth of motion that a hand may have made
 AROUND = [0.9 * 1j ** (eighth / 2) for eighth in range(8)]
 
 
@@ -64,7 +66,9 @@ def arrival(die: Track, tracks: Tracks, after: float) -> Arrival:
     recent = [moment for moment in moments if die.since - moment.time < HIDDEN_S + FLIGHT_S]
     landings = [at for at, moment in enumerate(recent) if die.since - moment.time < HIDDEN_S]
     trails = [[*_trail(die, recent[at:])] for at in landings]
-    best = max((_flight(trail, die, tracks) for trail in trails), default=Flight())
+    covered = (m.time for m in moments if not tracks.hand_distance(die.place, die.size, m))
+    covered_at = max(covered, default=-math.inf)
+    best = max((_flight(trail, die, tracks, covered_at) for trail in trails), default=Flight())
     return Arrival(
         flight=_saturated(best.seconds / 0.12),
         travel=_saturated(best.travel / 1.5),
@@ -90,13 +94,17 @@ def _trail(die: Track, moments: list[Moment]) -> Iterator[tuple[Moment, Motion]]
             return
 
 
-def _flight(trail: list[tuple[Moment, Motion]], die: Track, tracks: Tracks) -> Flight:
+def _flight(
+    trail: list[tuple[Moment, Motion]], die: Track, tracks: Tracks, covered_at: float
+) -> Flight:
     """The part of a trail that was of a die's size, alone and clear of hands."""
     seconds = travel = steps = 0.0
     for moment, mover in trail:
         alone = min(max((CROWDED - mover.company) / (CROWDED - ALONE), 0), 1)
         alone *= min(mover.area / die.size**2 / 0.5, 1)
         free = min(tracks.hand_distance(mover.place, die.size, moment) / BESIDE_IT, 1)
+        free *= DOUBTFUL if moment.time < covered_at else 1
+        free *= 1 if tracks.is_apart(mover.place, die.size, moment) else DOUBTFUL
         seconds += alone * free * min(moment.lasted, LONGEST_FRAME_S)
         steps += alone * free
         travel = max(travel, alone * abs(mover.place - die.place) / die.size)
@@ -104,11 +112,10 @@ def _flight(trail: list[tuple[Moment, Motion]], die: Track, tracks: Tracks) -> F
 
 
 def _near(moment: Moment, place: complex, size: float, reach: float) -> list[Motion]:
-    """Two dice that roll together make one mover, with its middle between them."""
     return [
         mover
         for mover in moment.movers
-        if abs(mover.place - place) < reach * size + max(math.sqrt(mover.area) - size, 0)
+        if abs(mover.place - place) < reach * size and mover.area < LARGEST * size**2
     ]
 
 

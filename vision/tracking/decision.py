@@ -12,7 +12,7 @@ from .rests import TOGETHER_S, Rest
 KINDS = "throw", "cup", "push", "set_down", "nothing"
 
 # Chances: of a throw, to vouch for it and to enter it; of a throw or set-down dice, to ask.
-SURE, LIKELY, WORTH_ASKING = 0.97, 0.8, 0.3
+SURE, LIKELY, WORTH_ASKING = 0.97, 0.8, 0.2
 PUSHED = 0.6
 CLEAR_FACE = 0.9  # the networks' own belief, over all of their views
 VOID, SURE_OF_FLAT = 0.6, 0.93  # chances, of a tilted die and of none

@@ -1,6 +1,7 @@
 """What the decision is told about a rest. Every feature runs from 0 to 1."""
 
 import statistics
+from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations
 
@@ -19,24 +20,27 @@ def features(rest: Rest) -> Features:
     last_flight = max(flight for since, flight in came if came[-1][0] - since < AT_ONCE_S)
     far_flights = [each.flight * (each.travel + each.steps) / 2 for each in arrivals]
     unseen = min((old.unseen for old in rest.before if old.unseen), default=9)
+    back_soon = _ramp(unseen, *TO_THROW_AGAIN_S)
     in_place = [max((_in_place(die, old) for old in rest.before), default=0) for die in rest.dice]
     # What flew in from afar had left, however quick the player was.
-    stayed = _ramp(unseen, *TO_THROW_AGAIN_S) * (1 - _low(far_flights) ** 4)
+    stayed = back_soon * (1 - _low(far_flights) ** 4)
     stayed = max(stayed, _low(in_place) * (1 - last_flight))
-    same_faces = sorted(s.value for s in rest.sightings) == sorted(old.value for old in rest.before)
+    faces = Counter(each.value for each in rest.sightings)
+    alike = (faces & Counter(old.value for old in rest.before)).total() / faces.total()
     apart = _apart([die.place for die in rest.dice], size)
     was_apart = _apart([old.place for old in rest.before], size)
     return {
-        "least flight": _low(each.flight for each in arrivals),
         "last flight": last_flight,
-        "farthest flight": max(far_flights),
-        "company": statistics.fmean(each.company for each in arrivals),
+        "flew alone": max(each.flight * (1 - each.company) for each in arrivals),
         "one handled later": (1 - came[-1][1]) * _ramp(came[-1][0] - came[0][0], 0, 1.5),
+        "uncovered": max(each.uncovered for each in arrivals),
         "cover kept still": _low(each.uncovered * each.dwell for each in arrivals),
         "cover was round": _ramp(_low(each.roundness for each in arrivals), 0.45, 0.75),
-        "never left": stayed,
-        "same faces": same_faces * max(stayed, 1 - max(far_flights)),
+        "back soon": back_soon,
         "in place": statistics.fmean(in_place) * (1 - last_flight),
+        "never left": stayed * alike,
+        "same faces": (alike == 1) * max(stayed, 1 - max(far_flights)),
+        "touching": 1 - apart,
         "pushed together or apart": stayed * abs(was_apart - apart),
         "least like a die": 1 - min(sighting.presence for sighting in rest.sightings),
     }

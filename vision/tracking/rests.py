@@ -136,7 +136,8 @@ class Rests:
         at_once = [die for die in rolled if latest - die.since <= AT_ONCE_S]
         if len(rolled) >= self._count:
             rolled.sort(key=lambda die: (die not in at_once, -die.sighting.presence))
-            extra = sum(die.sighting.presence > PLAINLY_A_DIE for die in at_once) > self._count
+            others = [die for die in new if _is_plain(die) and latest - die.since <= AT_ONCE_S]
+            extra = len({*others, *rolled[: self._count]}) > self._count
             rest = replace(self._made(time, rolled[: self._count]), extra=extra)
             return rest, STRAGGLER_S if self.is_rolling else AT_REST_S
 
@@ -147,7 +148,9 @@ class Rests:
         if self.is_held or time - latest < AT_REST_S:
             return None, 0
         new = [die for die in new if die in rolled or not books.recognise(die)]
-        made_up, wait = self._made_up(time, new, rolled) if new else (None, 0)
+        if not any(die in rolled or _is_plain(die) for die in new):
+            return None, 0
+        made_up, wait = self._made_up(time, new, rolled)
         return made_up, max(wait, FOR_THE_OTHER_S * is_touched)
 
     def _made_up(
@@ -155,7 +158,9 @@ class Rests:
     ) -> tuple[Rest | None, float]:
         """Fewer dice rolled than a throw has: the others were handled, kept, or not found."""
         new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
-        vouching = [d for d in new if _is_plain(d) or (d in rolled and self._flatness.experience)]
+        # A face without pips could be any token, unless pip dice are thrown here.
+        vouching = [d for d in rolled if d.sighting.has_pips or self._flatness.experience]
+        vouching += filter(_is_plain, new)
         things = [
             thing
             for thing in self._things()

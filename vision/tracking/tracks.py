@@ -130,6 +130,14 @@ class Tracks:
         hands = self.hands(size, moment or self.now)
         return min((hand.distance(place) / size for hand in hands), default=99)
 
+    def is_apart(self, place: complex, size: float, moment: Moment) -> bool:
+        """Something small was there, that did not reach in from the edge."""
+        return any(
+            blob.distance(place) < TOUCHED * size
+            and not (blob.region.at_edge or self.is_hand(blob, size))
+            for blob in moment.blobs
+        )
+
     def is_touched(self, place: complex, size: float, reach: float = TOUCHED) -> bool:
         """Lately, since a hand can go unseen for a frame."""
         lately = takewhile(

@@ -202,6 +202,12 @@ def _same_again(film: Film) -> None:
     film.wait(chance.uniform(0.8, 1.5))
 
 
+def _straight_back(film: Film) -> None:
+    """The same player snatches the dice up and throws them again."""
+    film.pick_up().throw(*_pair(film), release=film.chance.choice(["outside", "hand"]))
+    film.wait(film.chance.uniform(0.8, 1.5))
+
+
 def _keep_one(film: Film) -> None:
     film.pick_up([1]).wait(film.chance.uniform(0.2, 1))
     film.throw(_face(film), which=[1], release=film.chance.weighted(RELEASES)).wait(1.3)
@@ -253,7 +259,7 @@ ENDINGS: dict[Step, float] = {
     _stand: 18,
     _if_apart(lambda film: film.scoop(film.chance.uniform(0.2, 1.4))): 7,
 }
-THROWS_AGAIN: dict[Step, float] = {_same_again: 6, _keep_one: 3.5, _unseen: 2}
+THROWS_AGAIN: dict[Step, float] = {_straight_back: 14, _same_again: 6, _keep_one: 3.5, _unseen: 2}
 
 
 # What happens between throws. Each leaves the table as it was, with no dice in play.
