@@ -20,13 +20,13 @@ def features(rest: Rest) -> Features:
     last_flight = max(flight for since, flight in came if came[-1][0] - since < AT_ONCE_S)
     far_flights = [each.flight * (each.travel + each.steps) / 2 for each in arrivals]
     unseen = min((old.unseen for old in rest.before if old.unseen), default=9)
-    back_soon = _ramp(unseen, *TO_THROW_AGAIN_S)
     in_place = [max((_in_place(die, old) for old in rest.before), default=0) for die in rest.dice]
     # What flew in from afar had left, however quick the player was.
-    stayed = back_soon * (1 - _low(far_flights) ** 4)
-    stayed = max(stayed, _low(in_place) * (1 - last_flight))
+    back_soon = _ramp(unseen, *TO_THROW_AGAIN_S) * (1 - _low(far_flights) ** 4)
+    lay_there = _low(in_place) * (1 - last_flight)
     faces = Counter(each.value for each in rest.sightings)
     alike = (faces & Counter(old.value for old in rest.before)).total() / faces.total()
+    stayed = max(back_soon * alike, lay_there)  # a quick second throw shows other faces
     apart = _apart([die.place for die in rest.dice], size)
     was_apart = _apart([old.place for old in rest.before], size)
     return {
@@ -36,9 +36,8 @@ def features(rest: Rest) -> Features:
         "uncovered": max(each.uncovered for each in arrivals),
         "cover kept still": _low(each.uncovered * each.dwell for each in arrivals),
         "cover was round": _ramp(_low(each.roundness for each in arrivals), 0.45, 0.75),
-        "back soon": back_soon,
         "in place": statistics.fmean(in_place) * (1 - last_flight),
-        "never left": stayed * alike,
+        "never left": stayed,
         "same faces": (alike == 1) * max(stayed, 1 - max(far_flights)),
         "touching": 1 - apart,
         "pushed together or apart": stayed * abs(was_apart - apart),

@@ -126,9 +126,7 @@ class Rests:
         books, new = self._books, self._books.new
         self.is_rolling = self._tracks.is_something_rolling
         self.is_held = self.is_short = False
-        if not (self._flatness.experience or any(_is_plain(die) for die in new)):
-            # Until pip dice have lain here, a doubtful die could be any print or token.
-            new = [d for d in new if d.sighting.has_pips or books.arrivals[d].rolled]
+        new = [die for die in new if self._may_count(die) or books.arrivals[die].rolled]
         if not new:
             return self._unread(time), FOR_THE_OTHER_S
         latest = max(die.since for die in new)
@@ -158,13 +156,12 @@ class Rests:
     ) -> tuple[Rest | None, float]:
         """Fewer dice rolled than a throw has: the others were handled, kept, or not found."""
         new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
-        # A face without pips could be any token, unless pip dice are thrown here.
-        vouching = [d for d in rolled if d.sighting.has_pips or self._flatness.experience]
-        vouching += filter(_is_plain, new)
+        vouching = [die for die in new if die in rolled or _is_plain(die)]
         things = [
             thing
             for thing in self._things()
             if any(abs(thing.since - die.since) < 2 * AT_ONCE_S for die in vouching)
+            and self._may_count(thing)
         ]
         kept = [die.track for die in self._books.played if die.track in self._tracks.in_view]
         dice = (new + things + kept * (len(kept) < self._count))[: self._count]
@@ -173,6 +170,11 @@ class Rests:
             return None, 0
         is_whole = all(die in new and new[0].since - die.since < TOGETHER_S for die in dice)
         return self._made(time, dice), AT_REST_S if is_whole or not rolled else FOR_THE_OTHER_S
+
+    def _may_count(self, thing: Track) -> bool:
+        """Until pip dice have lain here, a face without pips could be any print or token."""
+        are_dice_here = self._flatness.experience or any(map(_is_plain, self._books.new))
+        return bool(are_dice_here or thing.sighting.has_pips)
 
     def _unread(self, time: float) -> Rest | None:
         """The dice of the last throw have gone, and as many things have rolled in."""
