@@ -15,7 +15,7 @@ KINDS = "throw", "cup", "push", "set_down", "nothing"
 SURE, LIKELY, WORTH_ASKING = 0.97, 0.8, 0.2
 PUSHED = 0.6
 CLEAR_FACE = 0.9  # the networks' own belief, over all of their views
-VOID, SURE_OF_FLAT = 0.6, 0.93  # chances, of a tilted die and of none
+VOID, SURE_OF_FLAT = 0.6, 0.95  # chances, of a tilted die and of none
 HELD_S = 4.0  # a hand that keeps still becomes part of the table, with the dice that it holds
 CUP_HABIT = 2.5  # log odds, at a table that is known to use one
 
@@ -44,7 +44,8 @@ def decide(
     chance = chances(rest, weights, cup)
     thrown = chance["throw"] + chance["cup"]
     was_held = rest.time - max(die.since for die in rest.dice) > HELD_S
-    if was_held and thrown > WORTH_ASKING and not any(each.rolled for each in rest.arrivals):
+    has_rolled = any(each.rolled for each in rest.arrivals)
+    if was_held and thrown > WORTH_ASKING and not has_rolled:
         return Verdict("question", "in_hand")
     # Where a cup can hardly be told from a hand, ask, and let the table remember.
     if thrown < (LIKELY if cup or chance["throw"] > chance["cup"] else SURE):
@@ -53,7 +54,7 @@ def decide(
         if chance["cup"] > max(chance["throw"], WORTH_ASKING / 2):
             return Verdict("question", "cup")
         return Verdict("question", "set_down" if chance["set_down"] > thrown else "maybe_throw")
-    if not any(each.is_die for each in rest.sightings):
+    if not any(each.is_die for each in rest.sightings) or (rest.unmoved and not has_rolled):
         return Verdict("question", "maybe_throw")
     tilted = belief(score(weights["tilted"], tilt_features(rest)))
     if tilted > VOID:

@@ -48,8 +48,11 @@ def features(rest: Rest) -> Features:
 def tilt_features(rest: Rest) -> Features:
     """For the decision whether a die is tilted. These are not limited to 1."""
     dice = [pair for pair in zip(rest.sightings, rest.askew, strict=True) if pair[0].is_die]
+    looks = log_odds(max((sighting.tilt for sighting, _ in dice), default=0))
     return {
-        "looks tilted": log_odds(max((sighting.tilt for sighting, _ in dice), default=0)),
+        "looks tilted": looks,
+        "at a new table": looks * (1 - rest.experience),
+        "touching": 1 - _apart([die.place for die in rest.dice], rest.dice[0].size),
         "askew": rest.experience * 10 * min(max((askew for _, askew in dice), default=0), 0.5),
         "experience": rest.experience,
     }

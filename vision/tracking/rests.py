@@ -29,7 +29,7 @@ class Rest:
     before: tuple[Lying, ...]  # the last throw's dice
     askew: tuple[float, ...] = ()  # each die's normal, against those of earlier throws
     experience: float = 0  # of earlier throws, from 0 to 1
-    extra: bool = False  # more dice rolled than a throw has
+    extra: bool = False  # more dice came than a throw has
     unseen: bool = False  # it came about during a gap
 
     @property
@@ -134,9 +134,7 @@ class Rests:
         at_once = [die for die in rolled if latest - die.since <= AT_ONCE_S]
         if len(rolled) >= self._count:
             rolled.sort(key=lambda die: (die not in at_once, -die.sighting.presence))
-            others = [die for die in new if _is_plain(die) and latest - die.since <= AT_ONCE_S]
-            extra = len({*others, *rolled[: self._count]}) > self._count
-            rest = replace(self._made(time, rolled[: self._count]), extra=extra)
+            rest = self._made(time, rolled[: self._count])
             return rest, STRAGGLER_S if self.is_rolling else AT_REST_S
 
         places = [(die.place, die.size) for die in new if die not in rolled]
@@ -198,7 +196,8 @@ class Rests:
         return things
 
     def _made(self, time: float, dice: list[Track]) -> Rest:
-        arrivals = self._books.arrivals
+        arrivals, latest = self._books.arrivals, max(die.since for die in dice)
+        others = [die for die in arrivals if die not in dice and latest - die.since <= AT_ONCE_S]
         return Rest(
             time,
             tuple(dice),
@@ -208,6 +207,7 @@ class Rests:
             before=tuple(self._books.played),
             askew=tuple(map(self._flatness.askew, dice)),
             experience=self._flatness.experience,
+            extra=any(map(_is_plain, others)),
         )
 
 
