@@ -66,8 +66,9 @@ def test_the_truth_marks_each_pip_within_its_die():
         assert die.contrast >= subjects.FAINTEST_PIPS
 
 
-def test_the_fixtures_labels_are_the_renderers():
+def test_every_fixture_has_a_case_that_renders_the_values_it_asks_for():
     cases = fixtures.ORDINARY | fixtures.REGRESSIONS
     assert [label["file"] for label in LABELS] == [f"{name}.jpg" for name in cases]
-    for label, (name, case) in list(zip(LABELS, cases.items(), strict=True))[::6]:
-        assert fixtures.render(name, case)[1] == label["values"]
+    for label, (name, case) in zip(LABELS, cases.items(), strict=True):
+        if case.values:
+            assert fixtures.render(name, case)[1] == label["values"] == sorted(case.values)

@@ -57,3 +57,7 @@ def outside(box: Box, quality: Quality) -> float:
     """How far a box reaches past the picture's edge, in its own lengths; negative if inside."""
     width, height = quality.size
     return max(-box.x, -box.y, box.x + box.width - width, box.y + box.height - height) / box.size
+
+
+def are_like_sized(first: Finding, second: Finding) -> bool:
+    return abs(math.log(first.box.size / second.box.size)) < LIKE_SIZE

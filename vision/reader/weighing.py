@@ -17,6 +17,7 @@ from .search import Found
 SURE = 0.9  # the chance of being right at which a die, or a whole reading, is vouched for
 EMBLEM_LISTED = 0.85  # real keys and stickers are more like such dice than rendered ones are
 CUT_BY = 0.06  # share of a box's length that lies outside the picture
+HALF_OUTSIDE, HALF_SEEN = 0.2, -5  # likewise, and the least support of such a die
 SMALLEST_SURE_PX = 18
 
 
@@ -54,6 +55,8 @@ class Weighing:
         }
         confidence = math.prod(chances.values())
         weakest = min(chances, key=chances.__getitem__) if confidence < SURE else None
+        if any(_is_half_a_die(other, chosen, quality) for other in presences.keys() - chosen):
+            weakest = "maybe_more"
         doubt = next((die.doubt for die in dice if die.doubt), quality.hindrance or weakest)
         return Reading(tuple(dice), doubt, confidence)
 
@@ -84,6 +87,15 @@ class Weighing:
         )
 
 
+def _is_half_a_die(found: Finding, dice: list[Finding], quality: Quality) -> bool:
+    """The picture's edge leaves too little of it for the networks to be convinced."""
+    return (
+        found.support > HALF_SEEN
+        and features.outside(found.box, quality) > HALF_OUTSIDE
+        and any(features.are_like_sized(found, die) for die in dice)
+    )
+
+
 def chosen_dice(presences: Mapping[Finding, float]) -> list[Finding]:
     """A face without pips makes a die only beside pip dice of its size."""
     dice = [
@@ -91,9 +103,5 @@ def chosen_dice(presences: Mapping[Finding, float]) -> list[Finding]:
         for found, presence in presences.items()
         if presence > (EMBLEM_LISTED if found.face == EMBLEM else 0.5)
     ]
-    sizes = [die.box.size for die in dice if die.face != EMBLEM]
-    return [
-        die
-        for die in dice
-        if any(abs(math.log(die.box.size / size)) < features.LIKE_SIZE for size in sizes)
-    ]
+    pipped = [die for die in dice if die.face != EMBLEM]
+    return [die for die in dice if any(features.are_like_sized(die, other) for other in pipped)]

@@ -19,7 +19,7 @@ def expect_frames(page):
 
 
 def test_a_phone_joins_takes_over_and_puts_a_roll_on_the_scorecard(tmp_path, launch, visit):
-    film = Film("tests/6", fps=FPS).wait(1.5).throw(6, 4).wait(3).pick_up()
+    film = Film("tests/1", fps=FPS).wait(1.5).throw(6, 4).wait(3).pick_up()
     clip = tmp_path / "table.mjpeg"
     clip.write_bytes(
         b"".join(

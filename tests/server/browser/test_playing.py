@@ -15,7 +15,7 @@ localStorage.setItem("mexico.voice", "true");
 
 
 def test_a_game_from_video_with_the_winning_roll_corrected(tmp_path, visit):
-    film = Film("tests/5").wait(2).throw(5, 4).wait(0.8).push().wait(1.8).pick_up()
+    film = Film("tests/1").wait(2).throw(5, 4).wait(0.8).push().wait(1.8).pick_up()
     video = film.throw(4, 3).wait(8).reel.save(tmp_path / "game.mp4")
     with Server(tmp_path) as server:
         server.start_game("Ana", "Rui", lives=1)

@@ -8,7 +8,6 @@ DISTURBANCES = {
     "a hand covers them": lambda film: film.cover(2),
     "both are nudged": lambda film: film.nudge(0).nudge(1),
     "they are slid over": lambda film: film.slide_over(),
-    "one is turned": lambda film: film.turn({0: 6}),
     "they are scooped up": lambda film: film.scoop(pause=1.5),
     "the camera is bumped": lambda film: film.bump_camera(),
     "the table is bumped": lambda film: film.bump_table(),
@@ -32,6 +31,11 @@ def test_a_disturbance_is_no_throw_and_hides_none(watch, film, disturbance):
     reports = watch(footage.pick_up().wait(0.3).throw(4, 2).wait(1))
     assert [report.split()[0] for report in reports] == ["53", "42"]
     assert watch.statuses[-1] == "ready"
+
+
+def test_a_die_turned_by_hand_is_at_most_a_question(watch, film):
+    watch(thrown(film()).turn({0: 6}).wait(1).pick_up().wait(0.3).throw(4, 2).wait(1))
+    assert [report.dice for report in watch.reports if report.counts] == [(5, 3), (4, 2)]
 
 
 @pytest.mark.parametrize("seen", [False, True])

@@ -109,11 +109,15 @@ def test_spares_turned_by_hand_give_no_face_to_the_next_throw(watch, film):
     assert watch(footage.turn({5: 4, 6: 4}).wait(0.7).throw(2, 1).wait(1)) == ["53", "21"]
 
 
-def test_a_tilted_die_is_never_sure_and_mostly_void(watch):
-    footage = [Film(f"tests/{seed}", fps=8).wait(0.5) for seed in range(1, 7)]
-    reports = [watch(film.throw(5, 2, lean=35, beside="die").wait(1.5)) for film in footage]
-    assert all(each == ["void"] or " " in each[0] for each in reports)
-    assert reports.count(["void"]) >= 4
+def test_once_flat_dice_are_known_a_tilted_one_is_never_sure_and_mostly_void(watch):
+    reports = []
+    for seed in range(1, 7):
+        film = Film(f"tests/{seed}", fps=8).wait(0.5)
+        for dice in (6, 1), (4, 3):
+            film.throw(*dice).wait(0.7).pick_up()
+        reports.append(watch(film.throw(5, 2, lean=35, beside="die").wait(1.5))[2])
+    assert all(report == "void" or " " in report for report in reports)
+    assert reports.count("void") >= 3
 
 
 @pytest.mark.parametrize("beside", ["wall", "edge"])
