@@ -88,12 +88,11 @@ class Weighing:
 
 
 def _is_half_a_die(found: Finding, dice: list[Finding], quality: Quality) -> bool:
-    """The picture's edge leaves too little of it for the networks to be convinced."""
-    return (
-        found.support > HALF_SEEN
-        and features.outside(found.box, quality) > HALF_OUTSIDE
-        and any(features.are_like_sized(found, die) for die in dice)
-    )
+    """The picture's edge, or another die, leaves too little of it to be convincing."""
+    alike = [die for die in dice if features.are_like_sized(found, die)]
+    if features.outside(found.box, quality) > HALF_OUTSIDE:
+        return bool(alike) and found.support > HALF_SEEN
+    return found.support > 0 and any(found.box.dice_from(die.box) < 1 for die in alike)
 
 
 def chosen_dice(presences: Mapping[Finding, float]) -> list[Finding]:
