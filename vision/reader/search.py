@@ -95,7 +95,7 @@ class Search:
         findings = _each_once([f for f in findings if _has_hope(f) or _is_at(f, suspects or [])])
         findings = self._view(self._large, picture, findings, Pose(up, mirrored=True))
         ways, faces = self._ways(picture, plain_dice(findings), earlier, up)
-        findings = [replace(found, face_each_way=faces.get(found, ())) for found in findings]
+        findings = [replace(f, face_each_way=faces[f]) if f in faces else f for f in findings]
         if up != (up := upright.likeliest(earlier + ways)):
             findings = self._both(picture, findings, up)
 

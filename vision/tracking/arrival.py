@@ -51,11 +51,14 @@ def arrival(die: Track, tracks: Tracks, after: float) -> Arrival:
     """From the moments since `after`."""
     moments = [moment for moment in reversed(tracks.moments) if moment.time > after]
     uncovered = dwell = roundness = stir = company = 0.0
+    covered_at = -math.inf
     for moment in moments:
         lasted, ago = min(moment.lasted, LONGEST_FRAME_S), max(die.since - moment.time, 0)
         fresh = math.exp(-max(ago - tracks.now.lasted, 0) / 0.5)
         for hand in tracks.hands(die.size, moment):
-            if hand.distance(die.place) < ON_IT * die.size:
+            if not (distance := hand.distance(die.place)):
+                covered_at = max(covered_at, moment.time)
+            if distance < ON_IT * die.size:
                 ring = statistics.fmean(not hand.distance(die.place + die.size * x) for x in AROUND)
                 uncovered = max(uncovered, ring * fresh)
                 if hand.moving(die.size) < 0.1 * hand.area(die.size):
@@ -66,8 +69,6 @@ def arrival(die: Track, tracks: Tracks, after: float) -> Arrival:
     recent = [moment for moment in moments if die.since - moment.time < HIDDEN_S + FLIGHT_S]
     landings = [at for at, moment in enumerate(recent) if die.since - moment.time < HIDDEN_S]
     trails = [[*_trail(die, recent[at:])] for at in landings]
-    covered = (m.time for m in moments if not tracks.hand_distance(die.place, die.size, m))
-    covered_at = max(covered, default=-math.inf)
     best = max((_flight(trail, die, tracks, covered_at) for trail in trails), default=Flight())
     return Arrival(
         flight=_saturated(best.seconds / 0.12),

@@ -113,7 +113,9 @@ class Changes:
             box for box in boxes if self.is_quiet(box) and not self._kept[self._part(box)].any()
         ]
         spots += tuple(
-            Spot(box, False, False, True, (), True) for box in boxes if len(self._movers) < 2
+            Spot(box, in_hand=False, is_new=False, may_hide_a_die=True, stopped=True)
+            for box in boxes
+            if len(self._movers) < 2
         )
         self._is_calm = not (regions or self._movers)
         return Change(regions, self._movers, spots, camera)

@@ -44,8 +44,7 @@ def decide(
     chance = chances(rest, weights, cup)
     thrown = chance["throw"] + chance["cup"]
     was_held = rest.time - max(die.since for die in rest.dice) > HELD_S
-    has_rolled = any(each.rolled for each in rest.arrivals)
-    if was_held and thrown > WORTH_ASKING and not has_rolled:
+    if was_held and thrown > WORTH_ASKING and not rest.has_rolled:
         return Verdict("question", "in_hand")
     # Where a cup can hardly be told from a hand, ask, and let the table remember.
     if thrown < (LIKELY if cup or chance["throw"] > chance["cup"] else SURE):
@@ -54,7 +53,7 @@ def decide(
         if chance["cup"] > max(chance["throw"], WORTH_ASKING / 2):
             return Verdict("question", "cup")
         return Verdict("question", "set_down" if chance["set_down"] > thrown else "maybe_throw")
-    if not any(each.is_die for each in rest.sightings) or (rest.unmoved and not has_rolled):
+    if not any(each.is_die for each in rest.sightings) or (rest.unmoved and not rest.has_rolled):
         return Verdict("question", "maybe_throw")
     tilted = belief(score(weights["tilted"], tilt_features(rest)))
     if tilted > VOID:

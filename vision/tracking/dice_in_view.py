@@ -127,8 +127,10 @@ class DiceInView:
                 patch.remember(picture)
             elif self._dice[patch][0].doubt == "unclear":  # it may have been read as it slid
                 located = self._reader.search.up_close(picture, later)
-                patch.finding = located if located.support > first.support + 1 else patch.finding
-                patch.finding = replace(patch.finding, candidate=located.candidate)
+                is_better = located.support > first.support + 1
+                patch.finding = (
+                    located if is_better else replace(located, views=patch.finding.views)
+                )
         if due:
             self._weigh(picture)
 

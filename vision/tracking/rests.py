@@ -33,6 +33,10 @@ class Rest:
     unseen: bool = False  # it came about during a gap
 
     @property
+    def has_rolled(self) -> bool:
+        return any(each.rolled for each in self.arrivals)
+
+    @property
     def shows_the_same(self) -> bool:
         """As the last throw did, as far as both could be read."""
         now = Counter(each.value for each in self.sightings if not each.doubt)
@@ -112,7 +116,7 @@ class Rests:
         tracks = self._tracks
         return (
             rest.time > max(die.since for die in rest.dice)
-            and any(each.rolled for each in rest.arrivals)
+            and rest.has_rolled
             and not rest.unmoved
             and any(
                 tracks.hand_distance(die.place, die.size) < TOUCHED
@@ -126,7 +130,8 @@ class Rests:
         books, new = self._books, self._books.new
         self.is_rolling = self._tracks.is_something_rolling
         self.is_held = self.is_short = False
-        new = [die for die in new if self._may_count(die) or books.arrivals[die].rolled]
+        if not self._are_dice_here(new):
+            new = [die for die in new if die.sighting.has_pips or books.arrivals[die].rolled]
         if not new:
             return self._unread(time), FOR_THE_OTHER_S
         latest = max(die.since for die in new)
@@ -144,8 +149,6 @@ class Rests:
         if self.is_held or time - latest < AT_REST_S:
             return None, 0
         new = [die for die in new if die in rolled or not books.recognise(die)]
-        if not any(die in rolled or _is_plain(die) for die in new):
-            return None, 0
         made_up, wait = self._made_up(time, new, rolled)
         return made_up, max(wait, FOR_THE_OTHER_S * is_touched)
 
@@ -153,14 +156,17 @@ class Rests:
         self, time: float, new: list[Track], rolled: list[Track]
     ) -> tuple[Rest | None, float]:
         """Fewer dice rolled than a throw has: the others were handled, kept, or not found."""
-        new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
         vouching = [die for die in new if die in rolled or _is_plain(die)]
+        if not vouching:
+            return None, 0
+        new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
         things = [
             thing
             for thing in self._things()
             if any(abs(thing.since - die.since) < 2 * AT_ONCE_S for die in vouching)
-            and self._may_count(thing)
         ]
+        if not self._are_dice_here(new):
+            things = [thing for thing in things if thing.sighting.has_pips]
         kept = [die.track for die in self._books.played if die.track in self._tracks.in_view]
         dice = (new + things + kept * (len(kept) < self._count))[: self._count]
         self.is_short = len(dice) < self._count
@@ -169,10 +175,9 @@ class Rests:
         is_whole = all(die in new and new[0].since - die.since < TOGETHER_S for die in dice)
         return self._made(time, dice), AT_REST_S if is_whole or not rolled else FOR_THE_OTHER_S
 
-    def _may_count(self, thing: Track) -> bool:
+    def _are_dice_here(self, new: list[Track]) -> bool:
         """Until pip dice have lain here, a face without pips could be any print or token."""
-        are_dice_here = self._flatness.experience or any(map(_is_plain, self._books.new))
-        return bool(are_dice_here or thing.sighting.has_pips)
+        return bool(self._flatness.experience) or any(map(_is_plain, new))
 
     def _unread(self, time: float) -> Rest | None:
         """The dice of the last throw have gone, and as many things have rolled in."""
@@ -184,7 +189,7 @@ class Rests:
         return self._made(time, things) if may_be_dice else None
 
     def _things(self) -> list[Track]:
-        """What rolled like a die and was not taken for one, the likeliest first."""
+        """What rolled or looks like a die, and was not taken for one. The likeliest come first."""
         arrivals, dice, things = self._books.arrivals, self._books.new, list[Track]()
         for thing in sorted(arrivals, key=lambda thing: -thing.sighting.presence):
             if thing in dice:
