@@ -38,14 +38,14 @@ def test_watch_prints_each_throw_and_its_recording_plays_the_same(tmp_path):
     film = Film("tests/1").wait(1).throw(3, 5).wait(1).pick_up().throw(6, 6).wait(1).pick_up()
     video = film.throw(4, 2, lean=35, beside="die").wait(2).reel.save(tmp_path / "table.mp4")
     done = mexico("watch", video, "--json", "--record", tmp_path / "seen.mp4")
-    assert [(t["dice"], t["roll"]) for t in lines(done) if t["sure"]] == [
-        ([5, 3], 53),
-        ([6, 6], 66),
+    assert [(t["dice"], t["roll"], t["sure"]) for t in lines(done)] == [
+        ([5, 3], 53, True),
+        ([6, 6], 66, True),
     ]
     assert lines(done)[0]["time"] == pytest.approx(film.expected[0].rest, abs=0.5)
     assert "throw again" in done.stderr
     again = lines(mexico("watch", tmp_path / "seen.mp4", "--json"))
-    assert [throw["roll"] for throw in again if throw["sure"]] == [53, 66]
+    assert [throw["roll"] for throw in again] == [53, 66]
 
 
 def test_odds():

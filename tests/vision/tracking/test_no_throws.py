@@ -36,6 +36,7 @@ def test_a_disturbance_is_no_throw_and_hides_none(watch, film, disturbance):
 def test_a_die_turned_by_hand_is_at_most_a_question(watch, film):
     watch(thrown(film()).turn({0: 6}).wait(1).pick_up().wait(0.3).throw(4, 2).wait(1))
     assert [report.dice for report in watch.reports if report.counts] == [(5, 3), (4, 2)]
+    assert watch.statuses[-1] == "ready"
 
 
 @pytest.mark.parametrize("seen", [False, True])
