@@ -9,17 +9,22 @@ for frame in open_source("night.mp4"):
 """
 
 from .capture.sources import Frame, open_source
-from .errors import PictureError, SourceError, VisionError
+from .errors import LessonError, PictureError, SourceError, VisionError
+from .examples import Example, load_examples, save_examples
 from .pictures import decode_picture, load_picture
 from .reader import Reader
+from .reader.teaching.study import Check
 from .reading import Box, Die, Reading
 from .tracking.events import Push, Throw
 from .tracking.tracker import Tracker
 
 __all__ = [
     "Box",
+    "Check",
     "Die",
+    "Example",
     "Frame",
+    "LessonError",
     "PictureError",
     "Push",
     "Reader",
@@ -29,6 +34,8 @@ __all__ = [
     "Tracker",
     "VisionError",
     "decode_picture",
+    "load_examples",
     "load_picture",
     "open_source",
+    "save_examples",
 ]

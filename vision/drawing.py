@@ -1,11 +1,12 @@
 """Pictures for people: what was read, and the dice of one throw."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from .reading import Die, Picture
+from .reading import Box, Die, Picture
 from .scaling import cut_square
 
 SURE, UNSURE, INK = (120, 220, 60), (40, 190, 255), (20, 20, 20)  # BGR
@@ -30,6 +31,19 @@ def annotated(picture: Picture, dice: Sequence[Die]) -> Picture:
         corner = x + 2 * line, top + tall + 2 * line
         cv2.putText(canvas, label, corner, font, scale, INK, line, cv2.LINE_AA)
     return canvas
+
+
+def upright(picture: Picture, dice: Sequence[Die], up: int) -> tuple[Picture, list[Die]]:
+    """Turned so that the way `up`, in quarter turns clockwise from the top, is at the top."""
+    dice = [replace(die, pips=()) for die in dice]
+    for _ in range(up % 4):
+        width = picture.shape[1]
+        boxes = [
+            Box(y, width - x - across, down, across) for x, y, across, down in (d.box for d in dice)
+        ]
+        dice = [replace(die, box=box) for die, box in zip(dice, boxes, strict=True)]
+        picture = cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE)
+    return picture, dice
 
 
 def keepsake(picture: Picture, dice: Sequence[Die]) -> Picture:

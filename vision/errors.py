@@ -11,3 +11,7 @@ class PictureError(VisionError):
 
 class SourceError(VisionError):
     """A camera, stream or video that cannot be opened, or has stopped."""
+
+
+class LessonError(VisionError):
+    """Examples that cannot be stored, loaded or taught from."""

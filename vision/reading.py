@@ -70,6 +70,7 @@ class Reading:
     dice: tuple[Die, ...]  # from left to right
     doubt: str | None = None  # a die's doubt, or "maybe_more", "dark" or "blurred"
     confidence: float = 1  # the fitted chance that the whole list is right
+    up: int = 0  # the likeliest way up, in quarter turns clockwise from the top
 
     @property
     def sure(self) -> bool:

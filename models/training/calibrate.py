@@ -28,17 +28,21 @@ Example = tuple[str, Features, bool]  # for which model, what it is told, and th
 
 
 def fitted(trials: list[Trial]) -> dict[str, Weights]:
-    return _fitted([example for trial in trials for example in _examples(trial)])
+    return fitted_to([example for trial in trials for example in _examples(trial)])
 
 
 def held_out(trials: list[Trial], fitted_on: list[Trial]) -> list[Reading]:
     """Each trial as read with weights that were fitted without its source."""
-    examples = [(trial.source, [*_examples(trial)]) for trial in fitted_on]
-    weighings = {
-        source: Weighing(_fitted([x for other, each in examples if other != source for x in each]))
-        for source in {trial.source for trial in trials}
+    weights = without_each({trial.source for trial in trials}, fitted_on)
+    return [Weighing(weights[t.source]).reading(t.found, t.quality) for t in trials]
+
+
+def without_each(sources: set[str], trials: list[Trial]) -> dict[str, dict[str, Weights]]:
+    examples = [(trial.source, [*_examples(trial)]) for trial in trials]
+    return {
+        source: fitted_to([x for other, each in examples if other != source for x in each])
+        for source in sources
     }
-    return [weighings[trial.source].reading(trial.found, trial.quality) for trial in trials]
 
 
 def calibration_trials(trials: Trials, labels: Path) -> list[Trial]:
@@ -46,7 +50,7 @@ def calibration_trials(trials: Trials, labels: Path) -> list[Trial]:
     return photos + trials.renders(RENDERS)
 
 
-def _fitted(examples: list[Example]) -> dict[str, Weights]:
+def fitted_to(examples: list[Example]) -> dict[str, Weights]:
     groups = defaultdict[str, list[tuple[Features, bool]]](list)
     for model, told, answer in examples:
         groups[model].append((told, answer))
@@ -55,7 +59,7 @@ def _fitted(examples: list[Example]) -> dict[str, Weights]:
 
 def _examples(trial: Trial) -> Iterator[Example]:
     findings = trial.found.findings
-    dice = _dice_of_render(trial) if trial.source == RENDERED else _dice_of_photo(trial)
+    dice = _dice_of_render(trial) if trial.source == RENDERED else dice_of_photo(trial)
     plain, has_numerals = plain_dice(findings), "lookalike" in trial.label.get("tags", ())
     for found in findings:
         is_double = any(found.box.overlap(die.box) > SAME_BOX for die in dice)
@@ -81,7 +85,7 @@ def _dice_of_render(trial: Trial) -> dict[Finding, tuple[bool, bool]]:
     return dice
 
 
-def _dice_of_photo(trial: Trial) -> dict[Finding, tuple[bool, bool]]:
+def dice_of_photo(trial: Trial) -> dict[Finding, tuple[bool, bool]]:
     """Photos have no boxes. Their dice are the best supported findings that fit their values."""
     ranked, count = plain_dice(trial.found.findings, least=-6), trial.count
     chosen, spare = ranked[:count], ranked[count : count + 2]

@@ -1,8 +1,8 @@
 """A trace: the observations of a video, one JSON object a line. It holds no picture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -41,7 +41,7 @@ class TraceWriter:
             if self._file is None:
                 self._file = self._path.open("xb", buffering=0)  # a power cut loses a line at most
                 self._file.write(HEADING + b"\n")
-            self._file.write(msgspec.json.encode(observation) + b"\n")
+            self._file.write(trace_line(observation))
         except OSError as error:
             raise self._refusal(error.strerror or "it cannot be written") from error
         self._last = observation
@@ -52,6 +52,16 @@ class TraceWriter:
 
     def _refusal(self, reason: str) -> SourceError:
         return SourceError(f"cannot save the trace {public_name(str(self._path))}: {reason}")
+
+
+def trace_line(observation: Observation) -> bytes:
+    return msgspec.json.encode(observation) + b"\n"
+
+
+def excerpt(lines: Sequence[bytes]) -> bytes:
+    """Lines from the middle of a video, as a trace of their own."""
+    first = [replace(seen, afresh=True) for seen in observations([HEADING, *lines[:1]], "")]
+    return b"".join([HEADING + b"\n", *map(trace_line, first), *lines[1:]])
 
 
 def is_trace(path: Path) -> bool:

@@ -6,7 +6,6 @@ from itertools import combinations
 from ..odds import Features, log_odds
 from ..reading import Array, Box
 from . import upright
-from .faces import EMBLEM
 from .finding import Finding
 from .quality import Quality
 
@@ -43,7 +42,7 @@ def naming(found: Finding, dice: list[Finding], ways: Array) -> Features:
 
 def oversight(dice: list[Finding], quality: Quality) -> Features:
     """Is there a die that no network pointed at?"""
-    pipped = [die for die in dice if die.face != EMBLEM]
+    pipped = [die for die in dice if not die.is_unknown]
     return {
         "none found": not pipped,
         "one found": len(pipped) == 1,

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..odds import log_odds
+from ..odds import Features, log_odds
 from ..reading import Array, Box
-from .faces import NO_DIE, View, log_shares
+from .faces import EMBLEM, NO_DIE, View, log_shares
 from .locator import Candidate
 
 STANDS_FOR_ONE = 0.1  # of the belief in an emblem; a poorly lit face with pips looks like one too
@@ -17,11 +17,22 @@ SAME_DIE = 0.45  # overlap of two boxes
 PART_OF_A_DIE = 0.75  # share of the smaller box that lies in the larger
 
 
+@dataclass(frozen=True)
+class Recall:
+    """What a table's examples say about a thing."""
+
+    value: int  # of the likest
+    chance: float  # that it has that value, if it is a die
+    guess: int  # for a face that nobody knows
+    likeness: Features  # for the chance that it is a die
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     candidate: Candidate
     views: tuple[View, ...] = ()
     face_each_way: tuple[int, ...] = ()  # if it was read with each way up
+    recall: Recall | None = None
 
     def with_view(self, view: View) -> "Finding":
         return replace(self, views=(*self.views, view))
@@ -47,6 +58,18 @@ class Finding:
     def value(self) -> int:
         """An emblem most often stands for the 1."""
         return int((self.faces[:6] + np.eye(6)[0] * self.faces[6] * STANDS_FOR_ONE).argmax()) + 1
+
+    @property
+    def is_unknown(self) -> bool:
+        """Its face has no pips, and has not been taught."""
+        return self.face == EMBLEM and not (self.recall and self.recall.chance > 0.5)
+
+    @cached_property
+    def design(self) -> Array:
+        """The large network's features, with a length of 1."""
+        designs = [view.features for view in self.views if view.features is not None]
+        design = np.sum(designs, axis=0) if designs else np.zeros(0)
+        return np.asarray(design / (np.linalg.norm(design) or 1))
 
     @cached_property
     def normal(self) -> Array:

@@ -1,16 +1,20 @@
 """From a picture to its dice, and whether to vouch for them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import PictureError
+from ..examples import Example
 from ..reading import Box, Die, Picture, Reading
 from .finding import plain_dice
 from .quality import Quality
 from .runtime import open_weights
-from .search import Search
+from .search import Found, Search
+from .teaching.lesson import UNTAUGHT
+from .teaching.study import Check, Study
 from .weighing import Weighing
 
 
@@ -21,11 +25,26 @@ class Reader:
         """`models` is a folder to take the model files from, in place of the shipped ones."""
         self.models = models
         self.search = Search(threads, models)
-        self.weighing = Weighing(open_weights("reader", models))
+        self.weighing = Weighing(open_weights("reader", models) | open_weights("teaching", models))
+        self.lesson = UNTAUGHT
+
+    def teach(self, examples: Sequence[Example]) -> Check:
+        """Replaces what this reader was taught. If the check has not `passed`, it is untaught.
+
+        `copy.copy` gives a reader that shares the networks, and can be taught apart.
+        """
+        study = Study(examples, self.search, self.weighing)
+        check = study.check()
+        self.lesson = study.lesson() if check.passed else UNTAUGHT
+        return check
 
     def read(self, picture: Picture) -> Reading:
         found = self.search.everywhere(checked(picture))
-        return self.weighing.reading(found, Quality.of(picture, bool(plain_dice(found.findings))))
+        quality = Quality.of(picture, bool(plain_dice(found.findings)))
+        return self.weighing.reading(self.recalled(picture, found), quality)
+
+    def recalled(self, picture: Picture, found: Found) -> Found:
+        return replace(found, findings=self.lesson.applied(picture, found.findings))
 
     def find(
         self,
@@ -43,7 +62,7 @@ class Reader:
         quality = Quality.of(checked(picture))
         whole = Box(0, 0, *quality.size)
         found = self.search.within(picture, whole, die_px, not hurried, list(suspects), [])
-        return self.weighing.reading(found, quality, die_px).dice
+        return self.weighing.reading(self.recalled(picture, found), quality, die_px).dice
 
 
 def checked(picture: Picture) -> Picture:

@@ -64,6 +64,10 @@ class Search:
             return found
         return replace(found, findings=[self.up_close(picture, f) for f in found.findings])
 
+    def at(self, picture: Picture, box: Box, up: int) -> Finding:
+        """A thing whose place is known."""
+        return self._both(picture, [Finding(Candidate(box))], up)[0]
+
     def again(self, picture: Picture, found: Finding, box: Box, ways: Array) -> Finding:
         """One more view from each network, of a later frame."""
         up = upright.likeliest(ways)

@@ -41,6 +41,11 @@ def evidence(trials: list[list[Finding]], long_side: int) -> Array:
     return np.asarray(scores - scores.max())
 
 
+def settled(up: int) -> Array:
+    """Evidence that leaves no doubt."""
+    return np.asarray(100 * np.eye(WAYS)[up])
+
+
 def likeliest(evidence: Array) -> int:
     return int((PRIOR + evidence).argmax())
 

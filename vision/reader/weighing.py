@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..odds import Weights, chance
+from ..odds import Weights, chance, log_odds
 from ..reading import Array, Die, Doubt, Reading
-from . import features, tilt
-from .faces import EMBLEM
+from . import features, tilt, upright
 from .finding import Finding, plain_dice, same_die
 from .quality import Quality
 from .search import Found
@@ -23,15 +22,16 @@ SMALLEST_SURE_PX = 18
 
 @dataclass(frozen=True)
 class Weighing:
-    """`weights` has the models "presence", "naming", "tilt" and "oversight"."""
+    """`weights` has the models "presence", "naming", "tilt" and "oversight", and teaching's."""
 
     weights: Mapping[str, Weights]
 
     def chances(self, findings: list[Finding], die_px: float | None) -> dict[Finding, float]:
         """That each is a die."""
         plain = plain_dice(findings)
+        told = {found: features.presence(found, plain, die_px) for found in findings}
         return {
-            found: chance(self.weights["presence"], features.presence(found, plain, die_px))
+            found: self._taught(found, chance(self.weights["presence"], told[found]))
             for found in findings
         }
 
@@ -58,33 +58,53 @@ class Weighing:
         if any(_is_half_a_die(other, chosen, quality) for other in presences.keys() - chosen):
             weakest = "maybe_more"
         doubt = next((die.doubt for die in dice if die.doubt), quality.hindrance or weakest)
-        return Reading(tuple(dice), doubt, confidence)
+        return Reading(tuple(dice), doubt, confidence, upright.likeliest(found.ways))
 
     def die(
         self, found: Finding, presence: float, dice: list[Finding], quality: Quality, ways: Array
     ) -> Die:
         named = chance(self.weights["naming"], features.naming(found, dice, ways))
+        value, named, beliefs = _face(found, named)
         tilted = chance(self.weights["tilt"], tilt.features(found, dice, max(quality.size)))
         doubts: dict[Doubt, bool] = {
             "cut": features.outside(found.box, quality) > CUT_BY,
             "covered": found.covered > 0.5,
-            "unknown_face": found.face == EMBLEM,
+            "unknown_face": found.is_unknown,
             "unclear": presence * named < SURE or found.box.size < SMALLEST_SURE_PX,
             "tilted": tilted > tilt.MAYBE_TILTED,
         }
-        designs = [view.features for view in found.views if view.features is not None]
-        design = np.sum(designs, axis=0) if designs else np.zeros(0)
         return Die(
-            found.value,
+            value,
             confidence=presence * named * (0.5 if doubts["unknown_face"] else 1),
             box=found.box,
             doubt=next((doubt for doubt, holds in doubts.items() if holds), None),
-            pips=min(found.views, key=lambda view: abs(len(view.pips) - found.value)).pips,
+            pips=min(found.views, key=lambda view: abs(len(view.pips) - value)).pips,
             tilt=0 if doubts["cut"] or doubts["covered"] else tilted,
             normal=(float(found.normal[0]), float(found.normal[1])),
-            beliefs=tuple(found.faces.tolist()),
-            features=tuple((design / (np.linalg.norm(design) or 1)).tolist()),
+            beliefs=tuple(beliefs.tolist()),
+            features=tuple(found.design.tolist()),
         )
+
+    def _taught(self, found: Finding, untaught: float) -> float:
+        """A stranger's die is unlike the table's own, and must be found all the same."""
+        if found.recall is None:
+            return untaught
+        told = {"untaught": log_odds(untaught, 8), **found.recall.likeness}
+        return max(chance(self.weights["taught presence"], told), untaught * (untaught > 0.5))
+
+
+def _face(found: Finding, named: float) -> tuple[int, float, Array]:
+    """Its value, the chance that this is right, and the beliefs, once examples have had a say."""
+    recall, faces = found.recall, found.faces
+    if recall is None:
+        return found.value, named, faces
+    mixed = recall.chance * np.eye(len(faces))[recall.value - 1] + (1 - recall.chance) * faces
+    if recall.value == found.face:
+        return recall.value, max(named, recall.chance), mixed
+    if recall.chance > 0.5:
+        return recall.value, recall.chance, mixed
+    value = recall.guess if found.is_unknown else found.value
+    return value, min(named, 1 - recall.chance), mixed
 
 
 def _is_half_a_die(found: Finding, dice: list[Finding], quality: Quality) -> bool:
@@ -96,11 +116,11 @@ def _is_half_a_die(found: Finding, dice: list[Finding], quality: Quality) -> boo
 
 
 def chosen_dice(presences: Mapping[Finding, float]) -> list[Finding]:
-    """A face without pips makes a die only beside pip dice of its size."""
+    """An unknown face makes a die only beside known ones of its size."""
     dice = [
         found
         for found, presence in presences.items()
-        if presence > (EMBLEM_LISTED if found.face == EMBLEM else 0.5)
+        if presence > (EMBLEM_LISTED if found.is_unknown else 0.5)
     ]
-    pipped = [die for die in dice if die.face != EMBLEM]
+    pipped = [die for die in dice if not die.is_unknown]
     return [die for die in dice if any(features.are_like_sized(die, other) for other in pipped)]

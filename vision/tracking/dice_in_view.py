@@ -131,6 +131,7 @@ class DiceInView:
                 patch.finding = (
                     located if is_better else replace(located, views=patch.finding.views)
                 )
+            patch.finding = self._reader.lesson.recalled(picture, patch.finding, patch.box)
         if due:
             self._weigh(picture)
 
@@ -148,7 +149,8 @@ class DiceInView:
         if found.ways.any():
             self._ways = WAYS_KEPT * self._ways + found.ways
         known = [patch.box for patch, _, chance in self._seen() if chance > 0.5]
-        for finding, chance in self._reader.weighing.presences(found.findings, die_px).items():
+        findings = self._reader.recalled(picture, found).findings
+        for finding, chance in self._reader.weighing.presences(findings, die_px).items():
             box = finding.box
             is_suspect = any(same_die(box, suspect) for suspect in suspects)
             if (chance > WORTH_FOLLOWING or is_suspect) and not any(

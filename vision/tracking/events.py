@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from ..examples import Crop
 from ..reading import Picture, two_digits
 
 
@@ -25,6 +26,7 @@ class Throw:
     counts: bool = True  # if not, it may have been no throw: ask before entering it
     seen: tuple[int, ...] = ()  # the faces really read, if any of `dice` is only a guess
     kept: int | None = None  # the face of a die that was left lying
+    crops: tuple[Crop, ...] = field(default=(), repr=False, compare=False)  # to teach from
 
     @property
     def sure(self) -> bool:

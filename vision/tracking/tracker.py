@@ -11,17 +11,19 @@ from typing import Literal
 from ..capture.sources import Frame
 from ..capture.trace import TracedFrame
 from ..drawing import keepsake
+from ..examples import Crop
 from ..observation import Observation
 from ..reader import Reader
 from ..reader.reader import checked
 from ..reader.runtime import open_weights
 from ..reading import Box, Die, Picture
+from .advice import Advice, Cause
 from .decision import Verdict, decide
 from .events import Push, State, Throw
 from .observer import Observer
 from .rests import Rest, Rests
 
-Status = Literal["ready", "moving", "one_die", "dark", "blurred", "small"]
+Status = Literal["ready", "moving", "one_die", "dark", "blurred", "small"] | Cause
 STILL_AFTER_S, STILL_INTERVAL_S = 3.0, 0.12
 WHOLE_PICTURE = Box(0, 0, 1, 1)
 
@@ -45,6 +47,7 @@ class Tracker:
         self._observer, self._rests = Observer(self._reader), Rests(self._count)
         self._corner, self._stirred_at, self._is_still = (0, 0), -math.inf, False
         self.observation: Observation | None = None  # the latest
+        self.advice = Advice()
 
     @property
     def dice(self) -> tuple[Die, ...]:
@@ -54,6 +57,11 @@ class Tracker:
             replace(die, box=die.box._replace(x=die.box.x + left, y=die.box.y + top), pips=())
             for die in self._observer.dice
         )
+
+    @property
+    def up(self) -> int:
+        """The likeliest way up, in quarter turns clockwise from the top of the picture."""
+        return self._observer.up
 
     def interval(self) -> float:
         """The seconds between frames that it needs now. Those between need not be decoded."""
@@ -73,10 +81,10 @@ class Tracker:
             return self.observation.trouble
         if self.state in (State.MOVING, State.HELD):
             return "moving"
-        return "one_die" if self._rests.is_short else "ready"
+        return "one_die" if self._rests.is_short else self.advice.pressing or "ready"
 
     def feed(self, frame: Frame) -> Throw | Push | None:
-        picture = self._watched(checked(frame.picture))
+        picture = self.watched(checked(frame.picture))
         seen = (
             replace(frame.observation, time=frame.time)
             if isinstance(frame, TracedFrame)
@@ -88,21 +96,28 @@ class Tracker:
         if seen.regions or seen.afresh:
             self._stirred_at = seen.time
         self._is_still = seen.time - self._stirred_at > STILL_AFTER_S
-        if (rest := self._rests.step(seen)) is None:
+        was_short, rest = self._rests.is_short, self._rests.step(seen)
+        if not isinstance(frame, TracedFrame):
+            self.advice.see(seen, picture)
+        if rest is None:
+            if self._rests.is_short and not was_short:
+                self.advice.note_throw([], False, picture)
             return None
         verdict = decide(rest, self._weights, self.cup, self.keep)
         if verdict.kind in ("push", "nothing"):
             return Push(rest.time) if verdict.kind == "push" else None
-        return _throw(rest, verdict, picture)
+        self.advice.note_throw([die.box for die in rest.sightings], not verdict.doubt, picture)
+        return _throw(rest, verdict, picture, self.up)
 
-    def _watched(self, picture: Picture) -> Picture:
+    def watched(self, picture: Picture) -> Picture:
+        """The part of it that is in the `area`."""
         (height, width), (x, y, across, down) = picture.shape[:2], self.area
         left, top = self._corner = min(int(x * width), width - 1), min(int(y * height), height - 1)
         right, bottom = math.ceil((x + across) * width), math.ceil((y + down) * height)
         return picture[top : max(bottom, top + 1), left : max(right, left + 1)]
 
 
-def _throw(rest: Rest, verdict: Verdict, picture: Picture) -> Throw:
+def _throw(rest: Rest, verdict: Verdict, picture: Picture, up: int) -> Throw:
     dice = sorted(rest.sightings, key=lambda die: -die.value)
     read = [die.value for die in dice if die.is_die and die.doubt != "unknown_face"]
     return Throw(
@@ -114,4 +129,5 @@ def _throw(rest: Rest, verdict: Verdict, picture: Picture) -> Throw:
         counts=verdict.kind == "throw",
         seen=tuple(read) if len(read) < len(dice) else (),
         kept=rest.sightings[-1].value if rest.unmoved == 1 else None,
+        crops=tuple(Crop.of(picture, die.box, up) for die in dice),
     )

@@ -54,7 +54,10 @@ class Film:
         self._disturb()
         faces = sorted((self.dice[i].value for i in IN_PLAY if i in self.dice), reverse=True)
         rest = Expected(kind, tuple(faces), self.reel.now.time, case=case, flags=set(flags))
-        traits = {"crest": self.look.crest and 1 in faces, "grey": self.reel.now.night_mode}
+        traits = {
+            "crest": self.look.crest and self.look.crest_on in faces,
+            "grey": self.reel.now.night_mode,
+        }
         rest.flags |= {flag for flag, applies in traits.items() if applies}
         self.expected.append(rest)
         return self

@@ -15,7 +15,9 @@ class Look:
     surface: str = "felt"
     noise: float = 2  # grey levels
 
-    crest: bool = False  # in place of the 1
+    crest: bool = False  # in place of a face's pips
+    crest_on: int = 1
+    numerals: bool = False  # on every face
     circles: bool = False  # printed on the table, as on a ludo board
     wall: Side | None = None  # the rim of a tray
     sleeve: bool = False

@@ -21,6 +21,7 @@ from .patches import Patch, Window, smeared
 from .view import View
 
 Group = tuple[tuple[int, Piece], ...]  # dice, by index, that may hide or shade each other
+FACES = range(1, 7)
 BLURRED = 0.08  # die edges of smear, from which detail would be wasted
 BLURRED_EDGE_PX = 17
 LOWEST_LAMP = 0.6  # the sine of its height; longer shadows cost too much
@@ -33,11 +34,14 @@ class Tracer:
         for attempt in itertools.count():
             chance = Chance(f"{seed}/dice/{attempt}")
             self.lights, make = self._lamps(chance), random_make(chance, look.material)
-            if all(self._contrast(make, value) >= FAINTEST_PIPS for value in range(1, 7)):
+            if all(self._contrast(make, value) >= FAINTEST_PIPS for value in FACES):
                 break
         if look.crest:
-            make = make.with_emblem(chance, emblems.crest(chance), [1])
-        self._die = cache(lambda index, value: make.die(Chance(f"{seed}/{index}/{value}"), value))
+            make = make.with_emblem(chance, emblems.crest(chance), [look.crest_on])
+        makes = _with_numerals(seed, make) if look.numerals else dict.fromkeys(FACES, make)
+        self._die = cache(
+            lambda index, value: makes[value].die(Chance(f"{seed}/{index}/{value}"), value)
+        )
         self.dice = lru_cache(maxsize=16)(self._dice)
 
     def solids(self, solids: list[Solid], scale: float, smear: complex = 0) -> Patch | None:
@@ -95,6 +99,15 @@ class Tracer:
         within = [pips[:, :2] + pips[:, 2:] * way for way in ((0.5, 0), (0, 0), (-0.5, 0))]
         strengths = [np.abs(colours(points) - face) @ (0.2, 0.5, 0.3) for points in within]
         return float(np.quantile(np.mean(strengths, axis=0), 0.3))
+
+
+def _with_numerals(seed: str, make: Make) -> dict[int, Make]:
+    """For each value on top. A solid has one print, so its sides repeat that numeral."""
+    designs = emblems.numerals(Chance(f"{seed}/numerals"))
+    return {
+        value: make.with_emblem(Chance(f"{seed}/ink"), design, [*FACES])
+        for value, design in zip(FACES, designs, strict=True)
+    }
 
 
 def _posed(blank: Solid, die: Piece) -> Solid:

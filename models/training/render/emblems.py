@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from .chance import Array, Chance
 from .decals import MIDDLE, blank, lettering, word
@@ -30,6 +31,20 @@ def crest(chance: Chance) -> Array:
     draw = chance.weighted({_arms: 34, _star: 14, _name: 22, _badge: 20, lettering: 10})
     decal = draw(chance)
     return decal if 0.04 < decal.mean() / 255 < 0.55 else crest(chance)
+
+
+def numerals(chance: Chance) -> list[Array]:
+    """From 1 to 6, in a typeface that training never sees, of a random weight, width and slant."""
+    font, weight = ImageFont.load_default(160), chance.randint(0, 6)
+    scale = chance.uniform(0.5, 0.72) * DECAL_PX / 120
+    shape = scale * np.array([[chance.uniform(0.85, 1.2), -0.2 * chance.odds(0.25)], [0, 1]])
+    warp, designs = np.column_stack([shape, MIDDLE - shape @ (128, 128)]), []
+    for numeral in "123456":
+        drawn = Image.new("L", (256, 256))
+        ImageDraw.Draw(drawn).text((128, 128), numeral, 255, font, "mm", stroke_width=weight)
+        soft = cv2.GaussianBlur(np.asarray(drawn), (0, 0), 0.4 / scale)
+        designs.append(np.asarray(cv2.warpAffine(soft, warp, (DECAL_PX, DECAL_PX))))
+    return designs
 
 
 def _arms(chance: Chance) -> Array:

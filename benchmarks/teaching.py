@@ -1,0 +1,174 @@
+"""What teaching does for rendered crests and numerals, and for the dev photos; and its cost."""
+
+import copy
+import json
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import click
+import cv2
+
+from models.training import calibrate, fit_teaching
+from models.training.classes import (
+    MEASURED_THROWS,
+    TAUGHT_PHOTOS,
+    TAUGHT_THROWS,
+    Class,
+    Shown,
+    mislabelled,
+    photo_classes,
+    rendered_class,
+)
+from models.training.footage import Film
+from models.training.footage.own_dice import Design, own_dice
+from models.training.render.chance import Chance
+from models.training.trials import Trials
+from vision import Frame, LessonError, Reader, Throw, Tracker
+from vision.reader.weighing import Weighing
+from vision.tracking.schooling import film_examples
+
+from . import yardstick
+
+DESIGNS: tuple[Design, ...] = "numerals", "crest"
+DRAWS = 5  # of the photos to teach on, for each source
+
+Tallies = defaultdict[str, Counter[str]]
+
+
+def outcome(is_right: bool, is_sure: bool) -> str:
+    return ("sure" if is_sure else "asked") + (" and right" if is_right else " and wrong")
+
+
+def read(reader: Reader, shown: list[Shown]) -> Counter[str]:
+    counts = Counter[str]()
+    for each in shown:
+        found = reader.recalled(each.picture, each.trial.found)
+        reading = reader.weighing.reading(found, each.trial.quality)
+        counts[outcome(each.trial.is_right([d.value for d in reading.dice]), reading.sure)] += 1
+    return counts
+
+
+def trial(reader: Reader, table: Class, taught: int, chance: Chance) -> Tallies:
+    """Teaches on so many of its first pictures, and reads the others."""
+    examples = [example for each in table.shown[:taught] for example in each.examples()]
+    lessons = {"untaught": [], "taught": examples, "mistaught": mislabelled(examples, chance, 10)}
+    tallies = Tallies(Counter)
+    for name, lesson in lessons.items():
+        reader.teach(lesson)
+        tallies[name] = read(reader, table.shown[taught:])
+        if table.ordinary:
+            tallies[f"ordinary dice, {name}"] = read(reader, table.ordinary)
+    return tallies
+
+
+def report(what: str, trials: list[Tallies]) -> None:
+    for name in trials[0]:
+        total = sum((each[name] for each in trials), Counter[str]())
+        line = {"of": what, "lesson": name, "count": total.total(), **dict(sorted(total.items()))}
+        click.echo(json.dumps(line))
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    cv2.setNumThreads(1)
+
+
+work = click.option("--work", type=click.Path(path_type=Path), default="runs/trials")
+seeds = click.option("--seeds", default="report", help="The weights are fitted on 'fit'.")
+
+
+@main.command()
+@work
+@seeds
+@click.option("--tables", default=40)
+def stills(work: Path, seeds: str, tables: int) -> None:
+    """Pictures of throws at rest."""
+    reader, results = Reader(), defaultdict[str, list[Tallies]](list)
+    for number in range(tables):
+        design = DESIGNS[number % 2]
+        table = rendered_class(f"{seeds}/{number}", design, Trials(calibrate.MODELS, work))
+        results[design].append(trial(reader, table, TAUGHT_THROWS, Chance(table.name)))
+        click.echo(f"{table.name}: {dict(results[design][-1]['taught'])}", err=True)
+    for name, trials in results.items():
+        report(name, trials)
+
+
+@main.command()
+@seeds
+@click.option("--tables", default=12)
+def films(seeds: str, tables: int) -> None:
+    """As `mexico teach` and `mexico watch --taught` do it."""
+    reader, totals = Reader(), Tallies(Counter)
+    for number in range(tables):
+        seed, design = f"{seeds}/{number}", DESIGNS[number % 2]
+        film = own_dice(seed, design, TAUGHT_THROWS)
+        rolls = [rest.dice for rest in film.expected if rest.kind == "throw"]
+        reader.teach([])
+        try:
+            reader.teach(
+                film_examples((Frame(*each) for each in film.reel.frames()), rolls, reader)
+            )
+        except LessonError as error:
+            click.echo(f"{seed} stays untaught: {error}", err=True)
+        counts = _watched(reader, own_dice(seed, design, MEASURED_THROWS, "measured"))
+        click.echo(f"{design} {seed}: {dict(counts)}", err=True)
+        totals[design] += counts
+    report("films", [totals])
+
+
+def _watched(reader: Reader, film: Film) -> Counter[str]:
+    tracker, counts = Tracker(reader), Counter[str]()
+    events = [tracker.feed(Frame(*each)) for each in film.reel.frames()]
+    throws = [event for event in events if isinstance(event, Throw)]
+    for rest in (rest for rest in film.expected if rest.kind == "throw"):
+        throw = next((t for t in throws if rest.rest - 0.3 <= t.time <= rest.until + 1), None)
+        counts[outcome(throw.dice == rest.dice, throw.sure) if throw else "lost"] += 1
+    return counts
+
+
+@main.command()
+@work
+@yardstick.material
+def photos(work: Path, material: Path) -> None:
+    """Each dev source, with all weights fitted without it."""
+    trials, labels = Trials(calibrate.MODELS, work), material / "photos/dev/all.jsonl"
+    first, rows = fit_teaching.fitting_rows(trials, labels)
+    others = calibrate.without_each({*rows}, calibrate.calibration_trials(trials, labels))
+    reader, everything = Reader(), list[Tallies]()
+    for source in photo_classes(trials, labels):
+        reader.weighing = Weighing(
+            others[source.name] | fit_teaching.fitted(first, rows, source.name)
+        )
+        chance = Chance(f"measure/{source.name}")
+        for _ in range(DRAWS):
+            drawn = Class(source.name, chance.sample(source.shown, len(source.shown)), [])
+            everything.append(trial(reader, drawn, TAUGHT_PHOTOS, chance))
+        report(source.name, everything[-DRAWS:])
+    report("all sources", everything)
+
+
+@main.command()
+@work
+@yardstick.material
+def cost(work: Path, material: Path) -> None:
+    """CPU time of a lesson, and of reading with it against without."""
+    trials, plain = Trials(calibrate.MODELS, work), Reader()
+    numerals = rendered_class("report/0", "numerals", trials)
+    lessons = [(numerals, TAUGHT_THROWS), (numerals, len(numerals.shown))]
+    lessons += [
+        (x, TAUGHT_PHOTOS) for x in photo_classes(trials, material / "photos/dev/all.jsonl")
+    ]
+    for table, taught in lessons:
+        reader, began = copy.copy(plain), time.process_time()
+        reader.teach([example for each in table.shown[:taught] for example in each.examples()])
+        seconds, pictures = time.process_time() - began, [x.picture for x in table.shown[-10:]]
+        ours, theirs = yardstick.least_cpu_s(
+            *(lambda r=r, p=pictures: [*map(r.read, p)] for r in (reader, plain))  # type: ignore[misc]
+        )
+        figures = {"teaching_s": round(seconds, 2), "reading_ratio": round(ours / theirs, 3)}
+        click.echo(json.dumps({"of": table.name, "taught": taught, **figures}))
+
+
+if __name__ == "__main__":
+    main()

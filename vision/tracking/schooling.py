@@ -1,0 +1,54 @@
+"""Examples from a film of known throws, and from dice that a person has laid out."""
+
+from collections.abc import Iterable, Sequence
+
+from ..capture.frames import Frame
+from ..errors import LessonError
+from ..examples import Crop, Example
+from ..reader import Reader, upright
+from ..reader.finding import plain_dice
+from ..reader.teaching.lesson import WORTH_COMPARING
+from ..reading import Picture
+from .events import Throw
+from .tracker import Tracker
+
+FAINTEST_DIE = -2  # support: the person has said that dice are there
+
+
+def film_examples(
+    frames: Iterable[Frame], rolls: Sequence[Sequence[int]], reader: Reader
+) -> list[Example]:
+    """`rolls` has the faces of each throw. Raises `LessonError` if the film shows more or fewer."""
+    tracker, throws, marks = Tracker(reader), list[Throw](), tuple[Crop, ...]()
+    tracker.cup = True
+    for frame in frames:
+        if isinstance(throw := tracker.feed(frame), Throw) and not throw.void:
+            marks = marks if throws else things(frame.picture, reader)
+            throws.append(throw)
+            last = frame.picture
+    plain = [throw for throw in throws if throw.counts]
+    if len(rolls) not in (len(throws), len(plain)) or not rolls:
+        times = ", ".join(f"{throw.time:.1f}" for throw in throws)
+        raise LessonError(
+            f"the film shows {len(throws)} throws{f' (at {times} s)' if throws else ''}, "
+            f"but the list has {len(rolls)}"
+        )
+    throws = throws if len(rolls) == len(throws) else plain
+    examples = [Example(t.crops, tuple(faces)) for t, faces in zip(throws, rolls, strict=True)]
+    # What lay in one place from the first throw to the last is part of the table.
+    stayed, thrown = things(last, reader), [crop for throw in throws for crop in throw.crops]
+    marks = tuple(m for m in marks if any(map(m.is_at, stayed)) and not any(map(m.is_at, thrown)))
+    return [*examples, Example(marks)] if marks and len(throws) > 1 else examples
+
+
+def things(picture: Picture, reader: Reader) -> tuple[Crop, ...]:
+    """All that might be taken for a die, the likeliest last."""
+    findings = sorted(reader.search.everywhere(picture).findings, key=lambda found: found.support)
+    return tuple(Crop.of(picture, f.box) for f in findings if f.support > WORTH_COMPARING)
+
+
+def laid_out(picture: Picture, reader: Reader, up: int) -> tuple[Crop, ...]:
+    """The dice in a picture, whatever they show, the likeliest first."""
+    found = reader.recalled(picture, reader.search.everywhere(picture, upright.settled(up) / 50))
+    dice = plain_dice(found.findings, FAINTEST_DIE)
+    return tuple(Crop.of(picture, die.box, up) for die in dice)
