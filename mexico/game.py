@@ -1,5 +1,6 @@
 """A game: a log of events, and everything that follows from it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from types import MappingProxyType
@@ -23,6 +24,8 @@ class Game:
     An action that would change nothing, such as a second stand on one roll, returns None.
     Passing a stored `log` rebuilds the game that wrote it.
     """
+
+    kind = "mexico"
 
     def __init__(
         self,
@@ -67,6 +70,28 @@ class Game:
     @property
     def winner(self) -> str | None:
         return self._dealer.winner
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """All who share the first place, once the game is over."""
+        return tuple(player for player, place in self.places.items() if place == 1)
+
+    @property
+    def places(self) -> dict[str, int | None]:
+        """By player, from 1; None until it is known. Those who go out together share one."""
+        out = [round.outcome.out for round in self.rounds if round.outcome and round.outcome.out]
+        groups = [*((player,) for player in self.gone), *out, *[(self.winner,)] * bool(self.winner)]
+        places: dict[str, int | None] = dict.fromkeys(self.players)
+        for at, group in enumerate(groups):
+            ahead = len(self.players) - sum(map(len, groups[: at + 1]))
+            places |= dict.fromkeys(filter(None, group), max(ahead, 0) + 1)
+        return places
+
+    @property
+    def feats(self) -> dict[str, Counter[str]]:
+        """What the ranking counts besides wins, each by player."""
+        turns = [turn for round in self.rounds for turn in round.turns if not turn.roll_off]
+        return {"mexicos": Counter(t.player for t in turns if t.ended and t.score.is_mexico)}
 
     @property
     def rounds(self) -> tuple[Round, ...]:
@@ -129,6 +154,11 @@ class Game:
     def unscored(self) -> list[tuple[int, Roll, str]]:
         """The id, dice and source of throws that came after the win, or from a player now out."""
         return [(entry.id, entry.dice, entry.source) for entry in self._dealer.unscored]
+
+    @property
+    def in_force(self) -> dict[int, Event]:
+        """The log, without what has been undone."""
+        return {id: self._log[id] for id in self._in_force}
 
     @property
     def undoable(self) -> int | None:

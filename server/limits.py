@@ -27,5 +27,8 @@ RATE_OF_THE_HOST = 5000, 20_000
 WRONG_KEYS = 1 / 3, 20  # different ones, for each address
 
 PICTURES_KEPT = 4000  # about 20 MB
+CROPS_KEPT = 150  # for each table, of rolls that may yet be confirmed: about 2 MB
+EXAMPLES_FROM_PLAY = 30
+MISSES_KEPT = 20  # at most 3 MB each
 REQUEST_IDS_KEPT = 20_000
 LOG_BYTES = 1_000_000  # and one older file of that size

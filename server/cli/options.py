@@ -33,14 +33,22 @@ key = click.option(
 )
 
 
-def reader(threads: int) -> "Reader":
-    from vision import Reader  # sets OpenCV up, so it comes first
+taught = click.option(
+    "--taught", type=click.Path(path_type=Path), help="A file that `mexico teach` wrote."
+)
+
+
+def reader(threads: int, taught: Path | None = None) -> "Reader":
+    from vision import Reader, load_examples  # sets OpenCV up, so it comes first
 
     # isort: split
     import cv2
 
     cv2.setNumThreads(1)
-    return Reader(threads)
+    made = Reader(threads)
+    if taught and not made.teach(load_examples(taught)).passed:
+        click.echo(f"mexico: {taught} would make the reading worse, so it is not used", err=True)
+    return made
 
 
 def last_address(folder: DataFolder) -> Address:

@@ -20,13 +20,16 @@ DRAWN_PX = 2000
 @click.command()
 @click.argument("images", nargs=-1, required=True)
 @click.option("--draw", type=click.Path(path_type=Path), help="A folder for annotated pictures.")
+@options.taught
 @options.threads
 @options.as_json
-def read(images: tuple[str, ...], draw: Path | None, threads: int, as_json: bool) -> int:
+def read(
+    images: tuple[str, ...], draw: Path | None, taught: Path | None, threads: int, as_json: bool
+) -> int:
     """Read the dice in photos."""
     from vision import PictureError, load_picture
 
-    reader, status = options.reader(threads), 0
+    reader, status = options.reader(threads, taught), 0
     if draw:
         draw.mkdir(parents=True, exist_ok=True)
     for file in images:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     "--trace", type=click.Path(path_type=Path), help="Save what was measured, for replay."
 )
 @click.option("--keep", is_flag=True, help="One die may be left lying.")
+@options.taught
 @options.threads
 @options.as_json
 def watch(
@@ -31,6 +32,7 @@ def watch(
     record: Path | None,
     trace: Path | None,
     keep: bool,
+    taught: Path | None,
     threads: int,
     as_json: bool,
 ) -> None:
@@ -41,7 +43,7 @@ def watch(
     from vision.capture.sources import is_live
     from vision.capture.trace import TraceWriter
 
-    tracker = Tracker(options.reader(threads), dice)
+    tracker = Tracker(options.reader(threads, taught), dice)
     tracker.keep = keep
     interval = tracker.interval if is_live(source) and not record else None
     frames = lasting_frames(

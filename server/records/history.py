@@ -11,7 +11,7 @@ from mexico.events import SeatChange
 from ..limits import LARGEST_ID
 from ..storage import games
 from ..storage.games import StoredGame
-from . import ranking
+from . import ranking, readings
 from .shapes import GameSummary
 
 
@@ -33,8 +33,15 @@ def update(db: Connection, stored: StoredGame, events: list[int], tonight: int |
     faces = json.dumps([seen[face] for face in range(1, 7)])
     latecomers = json.dumps([name for name in game.players if name not in game.first_players])
     db.execute(
-        "UPDATE games SET winner = ?, faces = ?, latecomers = ?, kept = ? WHERE id = ?",
-        (game.winner, faces, latecomers, stored.kept, stored.id),
+        "UPDATE games SET winner = ?, faces = ?, latecomers = ?, kept = ?, readings = ? WHERE id = ?",
+        (
+            game.winner,
+            faces,
+            latecomers,
+            stored.kept,
+            json.dumps(readings.counted(game)),
+            stored.id,
+        ),
     )
     if was_won or game.winner or any(isinstance(game.log[id], SeatChange) for id in events):
         ranking.recount(db, stored.id, game, tonight if game.winner and not was_won else None)

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from mexico.names import identity
 
-FORMAT = 2
+FORMAT = 3
 
 
 def migrate(db: Connection) -> None:

@@ -11,11 +11,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import resources
-from itertools import islice
+from itertools import chain, takewhile
 
 from vision import Reader, Throw, Tracker, VisionError, open_source
 from vision.capture.sources import public_name
-from vision.reader import quality
 
 from ..errors import SetupError
 from ..storage.database import is_sound
@@ -26,8 +25,17 @@ from .network import EVERYWHERE, Address, listen
 SLOWEST_FRAME_MS = 200  # the tracker needs five frames a second
 THROW_FRAMES = 15  # the last second before a throw is reported, when the networks run
 LEAST_FREE_MB = 200
-FRAMES_TO_ADJUST = 10  # a camera's first frames are often dark
+WATCHED_S = 3.5  # a camera's first frames are often dark, and shaking takes time to tell
 DEMO_FIRST_THROW = 4, 3
+CAMERA_FAULTS = {
+    "dark": ("too dark", "Uncover the lens, or add light."),
+    "blurred": ("out of focus", "Clean and focus it."),
+    "small": ("too far", "Move it closer."),
+    "low": ("too low", "Raise it, so that it looks down on the dice."),
+    "glare": ("glare", "Move the lamp or the camera, or lay a cloth."),
+    "shaking": ("shaking", "Prop it up on something that is not the table."),
+    "edge": ("throws land at the edge", "Aim it at where the dice land, or use a tray."),
+}
 
 
 @dataclass(frozen=True)
@@ -65,21 +73,27 @@ def _camera(source: str, served: str | None) -> Finding:
     if source == "none":
         return Finding("camera", "none is wanted")
     if source == "auto" and served not in (None, "none", "lost"):
-        advice = {
-            "dark": "Add light.",
-            "blurred": "Clean and focus it.",
-            "small": "Move it closer.",
-        }
-        return Finding("camera", f"the server is using it: {served}", advice.get(served or ""))
+        return _judged("the server is using it", served or "")
     try:
+        tracker = Tracker(Reader())
         with closing(open_source(source)) as frames:
-            picture = list(islice(frames, FRAMES_TO_ADJUST))[-1].picture
+            first = next(frames)
+            for frame in takewhile(
+                lambda x: x.time - first.time < WATCHED_S, chain([first], frames)
+            ):
+                tracker.feed(frame)
     except VisionError as error:
         return Finding("camera", str(error), "Plug one in, or use a phone as the camera.")
-    fact = f"{public_name(source)} gives {picture.shape[1]} x {picture.shape[0]}"
-    if quality.is_dark(picture):
-        return Finding("camera", f"{fact}, too dark", "Uncover the lens, or add light.")
-    return Finding("camera", fact)
+    trouble = tracker.observation.trouble if tracker.observation else None
+    fact = f"{public_name(source)} gives {first.picture.shape[1]} x {first.picture.shape[0]}"
+    return _judged(fact, trouble or next(iter(tracker.advice.causes), ""))
+
+
+def _judged(fact: str, status: str) -> Finding:
+    if status not in CAMERA_FAULTS:
+        return Finding("camera", fact)
+    fault, advice = CAMERA_FAULTS[status]
+    return Finding("camera", f"{fact}; {fault}", advice)
 
 
 def _model() -> Finding:

@@ -7,16 +7,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mexico import IllegalAction, Roll
-from vision import Box, Frame, Push, Reader, SourceError, Throw, Tracker
+from vision import Box, Frame, Push, SourceError, Throw, Tracker
 from vision.capture.feed import Feed
 from vision.capture.sources import public_name
-from vision.drawing import annotated
+from vision.drawing import annotated, upright
 from vision.pictures import encode_jpeg
 from vision.reading import Picture
 
 from ..errors import Refusal
 from ..system.clock import Clock
 from .commands import SeenPush, SeenThrow
+from .practice import Practice, PracticeCommand
+from .recorder import Recorder
+from .state import Sight
 from .table import Table
 
 LOST_AFTER_S = 2  # without a frame for so long, a throw may have gone unseen
@@ -41,15 +44,16 @@ class Arrival(NamedTuple):
 
 
 class Camera:
-    def __init__(self, table: Table, reader: Reader, clock: Clock) -> None:
-        self._table, self._reader, self._clock = table, reader, clock
-        self._tracker = Tracker(reader)
+    def __init__(self, table: Table, clock: Clock) -> None:
+        self._table, self._reader, self._clock = table, table.teacher.reader, clock
+        self._tracker, self._sight = Tracker(self._reader), Sight("none")
+        self._practice, self._recorder = Practice(table, clock), Recorder()
         self._lock = threading.RLock()
         self._sender: str | None = None
         self._last_phone: str | None = None  # it may take its place back from the box's camera
         self._last: Arrival | None = None
         self._frame: Frame | None = None
-        self._preview: bytes | None = None
+        self._previews: dict[bool, bytes] = {}  # as taken, and upright
         self._feed: Feed | None = None
         self._watcher: threading.Thread | None = None
         self.problem: str | None = None  # why the box's own camera gives nothing
@@ -95,19 +99,32 @@ class Camera:
         if isinstance(event, Throw):
             dice, jpeg = Roll(*event.dice), encode_jpeg(event.picture, PREVIEW_PX)
             command = SeenThrow(
-                dice, "camera", event.doubt, event.void, jpeg, event.seen, event.counts
+                dice, "camera", event.doubt, event.void, jpeg, event.seen, event.counts, event.crops
             )
         # A camera cannot be answered. Pages show a failing disk or a finished game by themselves.
         with suppress(Refusal, IllegalAction):
-            self._table.submit(command)
+            version = self._table.record.version
+            if self._table.submit(command)["version"] == version + 1:
+                self._recorder.note_roll(version + 1)
 
-    def preview(self) -> bytes | None:
+    def practise(self, command: PracticeCommand) -> None:
+        with self._lock:
+            picture = self._tracker.watched(self._frame.picture) if self._frame else None
+            self._practice.command(command, self._tracker, picture, self._sight.kind)
+            self._show(self._sight)
+
+    def recording(self, roll: int | None, with_pictures: bool) -> dict[str, bytes]:
+        with self._lock:
+            return self._recorder.files(roll, with_pictures)
+
+    def preview(self, is_upright: bool = False) -> bytes | None:
         """The newest frame with its dice marked. It is drawn only on request, and never stored."""
         with self._lock:
-            if self._frame and not self._preview:
-                marked = annotated(self._frame.picture, self._tracker.dice)
-                self._preview = encode_jpeg(marked, PREVIEW_PX, quality=65)
-            return self._preview
+            if self._frame and is_upright not in self._previews:
+                up = self._tracker.up * is_upright
+                marked = annotated(*upright(self._frame.picture, self._tracker.dice, up))
+                self._previews[is_upright] = encode_jpeg(marked, PREVIEW_PX, quality=65)
+            return self._previews.get(is_upright)
 
     def tidy(self) -> None:
         with self._lock:
@@ -116,6 +133,8 @@ class Camera:
                 self._release(self._sender, "lost")
             elif self._sender and silent > LOST_AFTER_S:
                 self._forget("lost")
+            self._practice.tidy()
+            self._show(self._sight)
 
     def _follow(self, feed: Feed) -> None:
         ever_seen = False
@@ -150,17 +169,24 @@ class Camera:
             if self._is_overtaken(sender, frame):
                 return True
             self._last, is_after_gap = self._arrival(sender, frame)
-            self._sender, self._frame, self._preview = sender, frame, None
+            self._sender, self._frame, self._previews = sender, frame, {}
             settings = self._table.record.settings
             if Box(*settings.area) != self._tracker.area:
                 self._tracker = Tracker(self._reader, area=Box(*settings.area))
             elif is_after_gap:
                 self._tracker.interrupt()
             self._tracker.cup = settings.cup
-            if event := self._tracker.feed(replace(frame, time=self._last.time)):
-                self.pass_on(event)
-            self._table.show_camera(self._tracker.status, _kind(sender))
+            self._track(replace(frame, time=self._last.time))
+            self._show(Sight(self._tracker.status, _kind(sender)))
             return True
+
+    def _track(self, frame: Frame) -> None:
+        tracker = self._tracker
+        event, picture = tracker.feed(frame), tracker.watched(frame.picture)
+        if tracker.observation:
+            self._recorder.add(tracker.observation, picture)
+        if not self._practice.takes(tracker, picture, event) and event:
+            self.pass_on(event)
 
     def _is_overtaken(self, sender: str, frame: Frame) -> bool:
         last = self._last
@@ -189,8 +215,12 @@ class Camera:
                 self._forget(state)
 
     def _forget(self, state: str) -> None:
-        self._frame = self._preview = None
-        self._table.show_camera(state, None)
+        self._frame, self._previews = None, {}
+        self._show(Sight(state))
+
+    def _show(self, sight: Sight) -> None:
+        self._sight = sight._replace(practice=self._practice.as_json())
+        self._table.show_camera(self._sight)
 
 
 def _kind(sender: str | None) -> str:

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from mexico import Roll
 from mexico.rules import CHOICES
+from vision.examples import Crop
 
 from .. import limits
 
@@ -190,6 +191,7 @@ class SeenThrow:
     jpeg: bytes
     seen: tuple[int, ...] = ()  # the faces really read, if they were fewer or more than two
     counts: bool = True  # if not, it is asked about and not entered
+    crops: tuple[Crop, ...] = ()  # of its two dice, to teach from
 
 
 @dataclass(frozen=True)

@@ -69,18 +69,16 @@ def ask_about_held(draft: Draft) -> None:
 def _enter(draft: Draft, throw: SeenThrow) -> int:
     doubt = throw.doubt or ("asked" if draft.record.settings.confirm_all else None)
     thrown = events.Thrown(throw.dice, throw.source, doubt, throw.void, seen=throw.seen)
-    return _log(draft, thrown, throw.jpeg)
+    return _log(draft, thrown, throw)
 
 
 def _ask(draft: Draft, throw: SeenThrow, why: str, after: int | None = None) -> int:
     doubt = throw.doubt if throw.doubt and throw.doubt in FACE_UNKNOWN else why
-    return _log(
-        draft, events.Noticed(throw.dice, throw.source, doubt, throw.seen, after), throw.jpeg
-    )
+    return _log(draft, events.Noticed(throw.dice, throw.source, doubt, throw.seen, after), throw)
 
 
-def _log(draft: Draft, event: events.Thrown | events.Noticed, jpeg: bytes) -> int:
+def _log(draft: Draft, event: events.Thrown | events.Noticed, throw: SeenThrow) -> int:
     roll = draft.enter(draft.game_on_table(), event)
     assert roll is not None
-    draft.pictures[roll] = jpeg
+    draft.pictured[roll] = throw
     return roll

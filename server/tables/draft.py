@@ -9,10 +9,10 @@ from mexico import Event, Game
 
 from .. import limits
 from ..errors import Refusal
-from ..records import history
+from ..records import history, readings
 from ..records.nights import Nights
 from ..records.shapes import Json
-from ..storage import games, pictures, requests
+from ..storage import examples, games, pictures, requests
 from ..storage.database import Database
 from ..storage.games import StoredGame
 from ..system.clock import Clock
@@ -58,7 +58,8 @@ class Draft(Position):
         self.request: str | None = None  # to note as answered
         self.subject: StoredGame | None = None  # the game that an action was about
         self.report: Json = {}  # what the answer holds besides the state
-        self.pictures: dict[int, bytes] = {}
+        self.pictured: dict[int, SeenThrow] = {}  # by roll
+        self.has_taught = False
         self._before, self._services = before, services
         self._changed: dict[int, StoredGame] = {}
         self._entered = defaultdict[int, list[int]](list)  # the new events of each game
@@ -146,8 +147,12 @@ class Draft(Position):
         for id, stored in self._changed.items():
             tonight = nights.tonight() if id == self.record.game else None
             ranked |= history.update(db, stored, self._entered[id], tonight)
-        for roll, jpeg in self.pictures.items():
-            pictures.keep(db, name, roll, jpeg)
+        for roll, throw in self.pictured.items():
+            pictures.keep(db, name, roll, throw.jpeg)
+            if throw.crops and self.current:
+                examples.keep(db, name, self.current.id, roll, throw.crops)
+        for id, stored in self._changed.items():
+            self.has_taught |= examples.vouch(db, name, id, readings.vouched_for(stored.game))
         if self.request:
             requests.note_answered(db, name, self.request)
         records.save(db, self.record)

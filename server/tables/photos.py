@@ -3,6 +3,7 @@
 from mexico import Roll
 from vision import Reader
 from vision.drawing import keepsake
+from vision.examples import Crop
 from vision.pictures import encode_jpeg
 from vision.reader.tilt import CLEARLY_TILTED
 from vision.reading import Picture
@@ -24,6 +25,7 @@ def read_photo(reader: Reader, picture: Picture) -> SeenThrow:
     jpeg = encode_jpeg(keepsake(picture, shown), PICTURE_PX)
     dice, void = Roll(taken[0].value, taken[-1].value), any(d.tilt > CLEARLY_TILTED for d in taken)
     if len(found) == 2:
-        return SeenThrow(dice, "photo", reading.doubt, void, jpeg)
+        crops = tuple(Crop.of(picture, die.box, reading.up) for die in found)
+        return SeenThrow(dice, "photo", reading.doubt, void, jpeg, crops=crops)
     doubt, seen = "extra_die" if len(found) > 2 else "missing_die", tuple(d.value for d in shown)
     return SeenThrow(dice, "photo", doubt, void, jpeg, seen, counts=len(found) > 2)

@@ -68,7 +68,7 @@ def _row(table: TableRecord) -> dict[str, object]:
 
 def delete(database: Database, name: str) -> None:
     """Its games stay, for the ranking."""
-    for belongings in ("requests", "pictures"):
+    for belongings in ("requests", "pictures", "examples"):
         database.purge(belongings, "table_name", name)
     with database.writing() as db:
         db.execute("DELETE FROM tables WHERE name = ?", (name,))

@@ -1,7 +1,7 @@
 """What a table remembers from game to game."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
@@ -16,6 +16,7 @@ AREA = f"[x, y, width, height] in fractions, at least {SMALLEST_AREA} wide and h
 Start = Annotated[float, Meta(ge=0, le=1)]
 Extent = Annotated[float, Meta(ge=SMALLEST_AREA, le=1)]
 Area = Annotated[tuple[Start, Start, Extent, Extent], Meta(description=AREA)]
+CameraKind = Annotated[Literal["", "own", "phone"], Meta(description="own, phone or empty")]
 Forfeit = Annotated[
     str,
     Meta(
@@ -36,6 +37,7 @@ class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
     odds: Flag | None = None
     paused: Flag | None = None
     forfeit: Forfeit | None = None
+    checked: CameraKind | None = None
     area: Area | None = None
     camera: Text | None = None
 
@@ -54,6 +56,7 @@ class Settings:
     odds: bool = False
     paused: bool = False
     forfeit: str = ""
+    checked: str = ""  # the kind of camera whose check was last made or declined
     area: tuple[float, ...] = (0, 0, 1, 1)  # x, y, width, height, as fractions of the picture
     camera: str = ""  # one of the box's own cameras, "none", or "" for the default
 

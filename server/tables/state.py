@@ -1,6 +1,6 @@
 """A table as JSON."""
 
-from typing import TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from ..records import game_json
 from ..records.shapes import Effect, Faces, GameState, Json, Odds, Repair
@@ -11,6 +11,15 @@ class CameraState(TypedDict):
     state: str
     kind: str | None
     held: list[Faces]
+    practice: NotRequired[Json]
+
+
+class Sight(NamedTuple):
+    """What a camera says of itself."""
+
+    status: str
+    kind: str | None = None
+    practice: Json | None = None
 
 
 class State(TypedDict):
@@ -40,13 +49,16 @@ class Answer(State, total=False):
     photo: PhotoResult
 
 
-def camera_state(position: Position, status: str, kind: str | None, is_idle: bool) -> CameraState:
-    if status not in ("none", "lost"):
+def camera_state(position: Position, sight: Sight, is_idle: bool) -> CameraState:
+    status, kind, practice = sight
+    if status not in ("none", "lost") and not (practice and practice["running"]):
         if position.record.settings.paused:
             status = "paused"
         elif position.is_playing and is_idle:
             status = "idle"
-    return {"state": status, "kind": kind, "held": [list(t.dice.dice) for t in position.held]}
+    held = [list(throw.dice.dice) for throw in position.held]
+    state: CameraState = {"state": status, "kind": kind, "held": held}
+    return {**state, "practice": practice} if practice else state
 
 
 def table_state(

@@ -18,16 +18,18 @@ from .commands import Command, Request
 from .draft import Draft, Position, Services
 from .record import TableRecord
 from .settings import SettingsChange
-from .state import Answer, State, camera_state, table_state
+from .state import Answer, Sight, State, camera_state, table_state
+from .teacher import Teacher
 
 
 class Table:
     """Every change is on disk before anyone is told of it, or it has not happened."""
 
-    def __init__(self, record: TableRecord, services: Services) -> None:
+    def __init__(self, record: TableRecord, services: Services, teacher: Teacher) -> None:
+        self.teacher = teacher
         self._lock = threading.RLock()
         self._services, self._clock = services, services.clock
-        self._camera: tuple[str, str | None] = "none", None  # its status and its kind
+        self._camera = Sight("none")
         self._opened = self._clock.now()
         with services.database.reading() as db:
             self._position = Position(record, games.load(db, record.game) if record.game else None)
@@ -65,9 +67,9 @@ class Table:
             draft.renew_key()
             draft.record = replace(draft.record, renewals=draft.record.renewals + 1)
 
-    def show_camera(self, status: str, kind: str | None) -> None:
-        if self._camera != (status, kind):
-            self._camera = status, kind
+    def show_camera(self, sight: Sight) -> None:
+        if self._camera != sight:
+            self._camera = sight
             self._publish()
 
     @contextmanager
@@ -120,6 +122,8 @@ class Table:
                 if draft.needs_saving:
                     with self._services.database.writing() as db:
                         is_ranked = draft.save(db)
+                    if draft.has_taught:
+                        self.teacher.revise()
                     if is_ranked:
                         self._services.news.ranking_changed()
                 self._position = Position(draft.record, draft.current, draft.held, draft.pushable)
@@ -137,7 +141,7 @@ class Table:
                 self._services.news.table_changed(self.name)
 
     def _describe(self, position: Position, earlier: State | None) -> State:
-        camera = camera_state(position, *self._camera, self._is_idle(position.record))
+        camera = camera_state(position, self._camera, self._is_idle(position.record))
         return table_state(position, camera, not self._services.database.failing, earlier)
 
     def _is_idle(self, record: TableRecord) -> bool:

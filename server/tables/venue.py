@@ -1,6 +1,7 @@
 """Everything that one box serves: its tables, their cameras, and their shared records."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from vision import Reader
@@ -10,6 +11,7 @@ from ..errors import Refusal
 from ..records.nights import Nights
 from ..storage import games
 from ..storage.database import Database
+from ..storage.misses import Misses
 from ..system.clock import Clock, Moment
 from ..system.keys import HostKey, new_key
 from . import names
@@ -21,6 +23,7 @@ from .record import TableRecord
 from .renaming import Renamer
 from .settings import Settings, SettingsChange
 from .table import Table
+from .teacher import Teacher
 
 MAIN = "main"
 
@@ -35,7 +38,9 @@ class Venue:
         self.renamer = Renamer(self._services, lambda name: self.tables.get(name))
         self.tables: dict[str, Table] = {}  # replaced whole, so that any thread may walk it
         self._cameras: dict[str, Camera] = {}
-        self.reader, self._lock = reader, threading.RLock()
+        self._reader, self._lock = reader, threading.RLock()
+        self._studies = ThreadPoolExecutor(1, "studies")
+        self.misses = Misses(database.path.with_name("misses"))
         with database.reading() as db:
             stored = records.load_all(db)
         for record in stored:
@@ -98,7 +103,7 @@ class Venue:
                 if source != "none" and self.camera(other.name).source in (source, "auto"):
                     other.configure(SettingsChange(camera="none"))
                     self.camera(other.name).watch("none")
-            self.table(name).configure(SettingsChange(camera=source))
+            self.table(name).configure(SettingsChange(camera=source, checked=""))
             self.camera(name).watch(source)
 
     def tidy(self) -> None:
@@ -113,8 +118,10 @@ class Venue:
     def close(self) -> None:
         for camera in self._cameras.values():
             camera.watch("none")
+        self._studies.shutdown(cancel_futures=True)
 
     def _open(self, record: TableRecord) -> None:
-        table = Table(record, self._services)
-        self._cameras[record.name] = Camera(table, self.reader, self.clock)
+        teacher = Teacher(record.name, self._reader, self.database, self._studies)
+        table = Table(record, self._services, teacher)
+        self._cameras[record.name] = Camera(table, self.clock)
         self.tables = {**self.tables, record.name: table}

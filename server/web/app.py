@@ -17,10 +17,19 @@ from ..errors import Refusal, http_error
 from ..storage.folder import DataFolder
 from ..system.network import Address
 from ..tables.venue import Venue
-from . import camera_routes, host_routes, openapi, pages, play_routes, record_routes
+from . import (
+    camera_routes,
+    host_routes,
+    openapi,
+    pages,
+    play_routes,
+    record_routes,
+    teaching_routes,
+)
 from .access import Gate, Role, bearer, role_needed
 from .context import Site
 
+ROUTES = pages, play_routes, camera_routes, teaching_routes, record_routes, host_routes, openapi
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -43,7 +52,7 @@ def create_app(venue: Venue, gate: Gate, address: Address, folder: DataFolder) -
     app = Flask("server")
     app.config["MAX_CONTENT_LENGTH"] = limits.PICTURE_BYTES
     app.extensions["mexico"] = Site(venue, address, folder)
-    for module in (pages, play_routes, camera_routes, record_routes, host_routes, openapi):
+    for module in ROUTES:
         app.register_blueprint(module.routes)
 
     @app.url_value_preprocessor

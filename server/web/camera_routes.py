@@ -12,7 +12,7 @@ from .. import limits
 from ..errors import Refusal
 from ..records.shapes import Json
 from ..storage import pictures
-from ..tables.commands import Id, RequestId, TakePhoto, Text
+from ..tables.commands import Flag, Id, RequestId, TakePhoto, Text
 from ..tables.photos import read_photo
 from ..tables.state import Answer, State
 from .access import Role, needs
@@ -38,6 +38,10 @@ class SenderQuery(Struct):
 class FrameQuery(SenderQuery):
     time: Seconds | None = None
     take_over: Text = "0"
+
+
+class PreviewQuery(Struct):
+    upright: Flag = False
 
 
 class PhotoQuery(Struct):
@@ -75,7 +79,7 @@ def stop_sending(table: str, query: SenderQuery) -> State:
 def take_photo(table: str, query: PhotoQuery) -> Answer:
     """One photo as one throw."""
     picture = decode_picture(request.get_data(), limits.PHOTO_PIXELS)
-    throw = read_photo(venue().reader, picture)
+    throw = read_photo(venue().table(table).teacher.reader, picture)
     photo = TakePhoto(throw, request=query.request, game=query.game, latest=query.latest)
     return venue().table(table).submit(photo)
 
@@ -83,9 +87,10 @@ def take_photo(table: str, query: PhotoQuery) -> Answer:
 @routes.get("/camera.jpg")
 @needs(Role.SCREEN)
 @media(gives="image/jpeg")
-def preview(table: str) -> Response:
-    """The newest frame, with its dice marked."""
-    return _jpeg(venue().camera(table).preview())
+@typed
+def preview(table: str, query: PreviewQuery) -> Response:
+    """The newest frame, with its dice marked; with `upright`, turned the way up."""
+    return _jpeg(venue().camera(table).preview(query.upright))
 
 
 @routes.get(f"/rolls/<int(max={limits.LARGEST_ID}):roll>.jpg")

@@ -35,7 +35,7 @@ Result = TypeVar("Result")
 
 THREADS = {"players": 4, "pictures": 4, "strangers": 4, "chores": 2}
 UPLOADS = ("/frames", "/photo")
-PICTURES = (*UPLOADS, ".jpg")
+PICTURES = (*UPLOADS, ".jpg", "/practice", "/lesson", "/misses")  # slow, or waiting for a camera
 CHORES = ("/api/export.", "/api/players/", "/api/host/cameras")
 CHORE_PATIENCE_MS = 50
 DRAINED_BYTES = 64_000_000  # a refused body is read and dropped, so that its sender sees why

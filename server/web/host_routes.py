@@ -9,7 +9,7 @@ from vision.capture.cameras import list_cameras
 from vision.capture.sources import public_name
 
 from ..errors import Refusal
-from ..records import players
+from ..records import players, readings
 from ..records.shapes import Json
 from ..tables.commands import Flag, Text
 from .access import Role, needs
@@ -113,8 +113,11 @@ def delete_player(body: PlayerChoice) -> Json:
 def _table(name: str) -> Json:
     camera, renewals = venue().camera(name), venue().table(name).record.renewals
     screen_key = venue().host_key.for_screen(name, renewals)
+    with venue().database.reading() as db:
+        tonight = readings.of_night(db, name, venue().nights.tonight())
     return {
         "name": name,
+        "readings": tonight,
         "state": venue().table(name).state,
         "camera": public_name(camera.source),
         "camera_problem": camera.problem,

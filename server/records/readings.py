@@ -1,0 +1,47 @@
+"""How a game's camera did, as its log tells."""
+
+import json
+from sqlite3 import Connection
+from typing import TypedDict
+
+from mexico import Game, events
+
+
+class Readings(TypedDict):
+    throws: int
+    questions: int
+    corrections: int
+
+
+def vouched_for(game: Game) -> dict[int, tuple[int, int]]:
+    """The faces of the throws that count, and whose dice a person has confirmed or given."""
+    rolls = {
+        event.roll
+        for event in game.in_force.values()
+        if isinstance(event, events.Confirmed | events.Corrected)
+        or (isinstance(event, events.Restored) and event.dice)
+    }
+    return {throw.id: throw.dice.dice for throw in filter(None, map(game.throw, rolls))}
+
+
+def counted(game: Game) -> list[int]:
+    """As `Readings` has them. A throw that was entered and is no longer was corrected too."""
+    seen = {
+        id: event
+        for id, event in game.log.items()
+        if isinstance(event, events.Thrown | events.Noticed) and event.source == "camera"
+    }
+    unscored, corrections = {id for id, _, _ in game.unscored}, 0
+    for id, event in seen.items():
+        throw, was_entered = game.throw(id), isinstance(event, events.Thrown) and not event.void
+        corrections += throw.dice != event.dice if throw else was_entered and id not in unscored
+    return [len(seen), sum(x.doubt not in (None, "asked") for x in seen.values()), corrections]
+
+
+def of_night(db: Connection, table: str, night: int) -> Readings:
+    query = (
+        "SELECT readings FROM games INDEXED BY games_by_night WHERE night = ? AND table_name = ?"
+    )
+    rows = [json.loads(row) for (row,) in db.execute(query, (night, table))]
+    throws, questions, corrections = map(sum, zip([0, 0, 0], *rows, strict=True))
+    return {"throws": throws, "questions": questions, "corrections": corrections}

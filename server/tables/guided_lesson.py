@@ -1,0 +1,89 @@
+"""Asks for the empty table, and then for each face of both dice in three places."""
+
+import copy
+from collections.abc import Callable
+
+from vision import Box, Example, Reader, Throw, Tracker
+from vision.observation import Observation
+from vision.reading import Picture
+from vision.tracking.schooling import laid_out, things
+
+from ..errors import Refusal
+from ..records.shapes import Json
+
+PLACES = 3
+STEPS = 1 + 6 * PLACES
+STILL_S = 0.6
+MAYBE_A_DIE = 0.2  # a chance
+MOVED = 0.8  # lengths of a die
+
+
+class GuidedLesson:
+    """It goes on by itself once two dice lie anew and the hands have left, or else on a tap."""
+
+    def __init__(self, reader: Reader, on_done: Callable[[list[Example]], None]) -> None:
+        self._reader, self._on_done = copy.copy(reader), on_done
+        self._examples: list[Example] = []
+        self._taken: dict[int, Box] = {}  # where things lay at the last step, by their ids
+        self._stirred_at = 0.0
+
+    @property
+    def step(self) -> int:
+        return len(self._examples)
+
+    @property
+    def is_running(self) -> bool:
+        return self.step < STEPS
+
+    @property
+    def _face(self) -> int:
+        """0 for the empty table."""
+        return -(-self.step // PLACES)
+
+    def see(self, tracker: Tracker, picture: Picture, throw: Throw | None) -> None:
+        seen = tracker.observation
+        if seen is None or not self.step:
+            return
+        if seen.movers or any(region.moving or region.at_edge for region in seen.regions):
+            self._stirred_at = seen.time
+        if seen.time - self._stirred_at > STILL_S and self._are_laid_anew(seen):
+            self._take(tracker, picture)
+
+    def answer(self, word: str, tracker: Tracker, picture: Picture | None) -> None:
+        if word == "back" and self.is_running:
+            del self._examples[-1:]
+        elif word == "take" and self.is_running:
+            if picture is None:
+                raise Refusal("no_camera")
+            if not self._take(tracker, picture):
+                raise Refusal("dice_unseen")
+
+    def as_json(self) -> Json:
+        is_new = self.step % PLACES == 1
+        return {"kind": "teach", "steps": STEPS, "face": min(self._face, 6), "new_face": is_new}
+
+    def _are_laid_anew(self, seen: Observation) -> bool:
+        new = [
+            die
+            for die in seen.sightings
+            if die.presence > MAYBE_A_DIE
+            and (die.id not in self._taken or die.box.dice_from(self._taken[die.id]) > MOVED)
+        ]
+        # Pips that plainly show another face are more likely not turned yet than unusual.
+        is_other = any(not die.doubt and die.has_pips and die.value != self._face for die in new)
+        return len(new) >= 2 and all(die.final for die in new) and not is_other
+
+    def _take(self, tracker: Tracker, picture: Picture) -> bool:
+        sightings = tracker.observation.sightings if tracker.observation else ()
+        self._taken = {die.id: die.box for die in sightings}
+        if not self.step:
+            example = Example(things(picture, self._reader))
+            self._reader.teach([example])
+        elif len(crops := laid_out(picture, self._reader, tracker.up)[:2]) == 2:
+            example = Example(crops, (self._face, self._face))
+        else:
+            return False
+        if self.step + 1 == STEPS:
+            self._on_done([*self._examples, example])
+        self._examples.append(example)
+        return True
