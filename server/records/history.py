@@ -33,7 +33,8 @@ def update(db: Connection, stored: StoredGame, events: list[int], tonight: int |
     faces = json.dumps([seen[face] for face in range(1, 7)])
     latecomers = json.dumps([name for name in game.players if name not in game.first_players])
     db.execute(
-        "UPDATE games SET winner = ?, faces = ?, latecomers = ?, kept = ?, readings = ? WHERE id = ?",
+        "UPDATE games SET winner = ?, faces = ?, latecomers = ?, kept = ?, readings = ?"
+        " WHERE id = ?",
         (
             game.winner,
             faces,

@@ -20,7 +20,8 @@ def keep(db: Connection, table: str, game: int, roll: int, crops: Sequence[Crop]
     for kind, most in (("NULL", limits.CROPS_KEPT), ("NOT NULL", 2 * limits.EXAMPLES_FROM_PLAY)):
         db.execute(
             "DELETE FROM examples WHERE number IN (SELECT number FROM examples"
-            f" WHERE table_name = ? AND game AND faces IS {kind} ORDER BY roll DESC LIMIT -1 OFFSET ?)",
+            f" WHERE table_name = ? AND game AND faces IS {kind}"
+            " ORDER BY roll DESC LIMIT -1 OFFSET ?)",
             (table, most),
         )
 
