@@ -43,9 +43,11 @@ def outcome(is_right: bool, is_sure: bool) -> str:
 def read(reader: Reader, shown: list[Shown]) -> Counter[str]:
     counts = Counter[str]()
     for each in shown:
-        found = reader.recalled(each.picture, each.trial.found)
-        reading = reader.weighing.reading(found, each.trial.quality)
-        counts[outcome(each.trial.is_right([d.value for d in reading.dice]), reading.sure)] += 1
+        reading = reader.reading(each.picture, each.trial.found, each.trial.quality)
+        values = [die.value for die in reading.dice]
+        counts[outcome(each.trial.is_right(values), reading.sure)] += 1
+        if reading.sure and not each.trial.is_right(values):
+            click.echo(f"sure and wrong: {values} for {each.trial.label}", err=True)
     return counts
 
 

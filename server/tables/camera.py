@@ -177,7 +177,7 @@ class Camera:
                 self._tracker.interrupt()
             self._tracker.cup = settings.cup
             self._track(replace(frame, time=self._last.time))
-            self._show(Sight(self._tracker.status, _kind(sender)))
+            self._show(Sight(self._status(), _kind(sender)))
             return True
 
     def _track(self, frame: Frame) -> None:
@@ -187,6 +187,11 @@ class Camera:
             self._recorder.add(tracker.observation, picture)
         if not self._practice.takes(tracker, picture, event) and event:
             self.pass_on(event)
+
+    def _status(self) -> str:
+        """Whoever is checking the camera hears of every fault, even if it has done no harm yet."""
+        status, causes = self._tracker.status, self._tracker.advice.causes
+        return causes[0] if status == "ready" and causes and self._sight.practice else status
 
     def _is_overtaken(self, sender: str, frame: Frame) -> bool:
         last = self._last

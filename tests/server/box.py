@@ -113,7 +113,11 @@ class Box:
     def routes(self, **parts):
         """Each route's method, an address for it, and the role that it asks for."""
         for rule in self.app.url_map.iter_rules():
-            path = re.sub(r"<(?:[^>]*:)?(\w+)>", lambda m: parts.get(m[1], "icon.svg"), rule.rule)
+            path = re.sub(
+                r"<(?:[^>]*:)?(\w+)>",
+                lambda m: parts.get(m[1], "icon.svg" if "path" in m[0] else parts["game"]),
+                rule.rule,
+            )
             role = getattr(self.app.view_functions[rule.endpoint], "needs", Role.HOST)
             for method in rule.methods - {"HEAD", "OPTIONS"}:
                 yield method, path, role

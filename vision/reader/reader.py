@@ -41,7 +41,16 @@ class Reader:
     def read(self, picture: Picture) -> Reading:
         found = self.search.everywhere(checked(picture))
         quality = Quality.of(picture, bool(plain_dice(found.findings)))
-        return self.weighing.reading(self.recalled(picture, found), quality)
+        return self.reading(picture, found, quality)
+
+    def reading(self, picture: Picture, found: Found, quality: Quality) -> Reading:
+        """A lesson vouches for dice that it knows, and says nothing of one that was never found."""
+        reading = self.weighing.reading(self.recalled(picture, found), quality)
+        if reading.sure and 0 < len(reading.dice) < self.lesson.fewest:
+            return replace(
+                reading, doubt=self.weighing.reading(found, quality).doubt and "maybe_more"
+            )
+        return reading
 
     def recalled(self, picture: Picture, found: Found) -> Found:
         return replace(found, findings=self.lesson.applied(picture, found.findings))

@@ -8,6 +8,7 @@ import { score } from "./dice.js";
 import { $, icon, paint } from "./dom.js";
 import { filming, job, setTorch, startFilming, stopFilming } from "./filming.js";
 import { hasTorch } from "./lens.js";
+import { offerReport } from "./misses.js";
 import { load } from "./pictures.js";
 import { listed, t } from "./texts.js";
 
@@ -17,6 +18,7 @@ export function drawCamera({ camera, game }) {
   const asleep = ["paused", "idle"].includes(camera.state);
   drawStatus($("#camera-status"), camera);
   $("#camera-advice").textContent = advice(camera);
+  $("#camera-tools").hidden = !isSeeing(camera);
   $("#peek").hidden = !(hasKey() && isSeeing(camera));
   $("#quick-photo").hidden = isSeeing(camera) || !game;
   $("#pause").hidden = !isSeeing(camera);
@@ -53,6 +55,7 @@ function drawButtons({ detail: problem } = {}) {
   if (problem) open("camera"); // what to do about it takes longer to read than a message stays
 }
 
+$("#missed").onclick = () => offerReport(null);
 $("#be-camera").onclick = startFilming;
 $("#stop-camera").onclick = stopFilming;
 $("#torch").onclick = () => setTorch(!job().torch);

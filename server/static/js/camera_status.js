@@ -2,7 +2,7 @@
 
 import { t } from "./texts.js";
 
-const TROUBLES = ["one_die", "dark", "blurred", "small", "lost"];
+const TROUBLES = ["one_die", "dark", "blurred", "small", "low", "glare", "shaking", "edge", "lost"];
 
 export const isSeeing = ({ state }) => !["none", "lost"].includes(state);
 export const isCounting = (camera) => isSeeing(camera) && !["paused", "idle"].includes(camera.state);

@@ -20,6 +20,8 @@ function sureOutcome(game, old) {
 
 export function changes(now, before) {
   const { game } = now;
+  const stepOf = ({ camera }) => camera.practice && camera.practice.step;
+  if (before && stepOf(now) > stepOf(before)) return { stood: true }; // its notes say "go on"
   if (!game || !before) return {};
   const old = before.game && before.game.id === game.id ? before.game : null;
   const known = old ? rollsById(old) : new Map();

@@ -85,5 +85,9 @@ export const preview = (action, fields) => deliver("POST", `${here}/actions`, { 
 
 export const configure = (changes, name = table) => send("PATCH", `${pathOf(name)}/settings`, changes);
 
+// The step that the person saw makes a repeat harmless.
+export const practise = (word, step) => send("POST", `${here}/practice`, { do: word, step }, { timeout: PHOTO_TIMEOUT_MS });
+export const reportMiss = (fields) => send("POST", `${here}/misses`, { ...fields, request: randomId() });
+
 // The host's work has no request id, so it is sent only once.
 export const chore = (method, path, body, on) => send(method, path, body, { patience: 0, timeout: CHORE_TIMEOUT_MS, on });

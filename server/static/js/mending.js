@@ -6,6 +6,7 @@ import { dice, rollView, score } from "./dice.js";
 import { $, h, last } from "./dom.js";
 import { placeOf } from "./game.js";
 import { scoreKeys } from "./keypad.js";
+import { offerReport } from "./misses.js";
 import { nameView } from "./names.js";
 import { headline } from "./outcomes.js";
 import { keepsake } from "./pictures.js";
@@ -74,6 +75,7 @@ export function reviseRoll(game, roll) {
       missed(game, t("fix.missed_before"), { after: before ? before.id : 0 }, true),
       missed(game, t("fix.missed_after"), { after: roll.id }, true),
       option(t("fix.remove"), () => proposeRemoval(game, t("fix.remove"), { roll: roll.id })),
+      roll.source === "camera" && option(t("miss.wrong"), () => offerReport(roll)),
       later.length > 1 && option(t("fix.several"), () => pickStrays(game, roll, later)),
       later.length > 0 && [
         option(t("fix.onward"), () => proposeRemoval(game, t("fix.onward"), { roll: roll.id, onward: true })),

@@ -9,6 +9,7 @@ import { faceKeys } from "./keypad.js";
 import { askWhoseTurn, handOver, mightBeTurnOf, proposeCorrection, proposeCounting, redealOffer, reviseFaces, reviseRoll } from "./mending.js";
 import { unscoredText } from "./outcomes.js";
 import { keepsake } from "./pictures.js";
+import { practiceNote } from "./practice.js";
 import { openQuestions } from "./questions.js";
 import { t } from "./texts.js";
 
@@ -20,9 +21,11 @@ export function drawPrompt(element, state, plays) {
   const { game, camera, settings } = state;
   const [question] = openQuestions(state);
   const hints = !question && [isTroubled(camera) && advice(camera), settings.gesture && isCounting(camera)];
-  paint(element, [game, question, hints, plays], () => {
+  const isPractising = Boolean(camera.practice && camera.practice.running);
+  const note = plays && (isPractising || !game.rolls.length) && practiceNote(state);
+  paint(element, [game, question, hints, plays, note && note.textContent], () => {
     if (!plays) return hint(t("watch_only"));
-    return question ? questionView(state, question) : redealOffer(game) || calm(state);
+    return question && !isPractising ? questionView(state, question) : note || redealOffer(game) || calm(state);
   });
 }
 

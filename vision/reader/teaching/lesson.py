@@ -18,6 +18,7 @@ class Lesson:
     weights: Mapping[str, Weights]
     ground: Ground
     dice: tuple[Gallery, Memory] | None
+    fewest: int = 0  # dice in an example
 
     def applied(self, picture: Picture, findings: list[Finding]) -> list[Finding]:
         """Without the table's own marks, and each with what the examples say about it."""

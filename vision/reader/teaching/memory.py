@@ -12,6 +12,7 @@ from ..finding import Recall
 from .gallery import same_face
 
 MOST_OF_A_VALUE = 10
+ONE_TAP = 0.85
 LIMIT = 8  # of log odds
 VALUES = np.arange(1, 7)
 
@@ -53,12 +54,12 @@ class Memory:
         best = int(same.argmax())
         value, top = self.values[best], same[best]
         ours = self.values == value
-        lead = min(prints[ours].max() - prints[~ours].max(initial=0.7), 1)
+        lead = top - same[~ours].max(initial=min(top, -LIMIT))
         unread = 1 - float(faces[value - 1])
         matching = {
             "likest": _limited(top),
-            "lead": math.log1p(top - same[~ours].max(initial=min(top, -LIMIT))),
-            "print leads": unread * lead,
+            "lead": math.log1p(lead),
+            "narrow lead": unread * math.exp(-lead),
             "print as usual": unread * min(prints[best] - self.usual[best], 0),
             "every face is known": unread * (len({*self.values}) == len(VALUES)),
             "read otherwise": unread - float(faces[6]),
@@ -76,7 +77,7 @@ class Memory:
 
 
 def witnesses(throws: Array, values: Array, beliefs: Array, same: Array) -> list[Features]:
-    """For each example, the features for "its value is right". One tap alone is not enough."""
+    """For each example, the features for "its value is right"."""
     same = np.where(throws[:, None] == throws, -np.inf, same)
     # Of two dice that are like this one, the far less like is probably another face.
     alike = 1 / (1 + np.exp(np.maximum(same.max(axis=1, keepdims=True) - 4, 0) - same))
@@ -100,6 +101,12 @@ def witnesses(throws: Array, values: Array, beliefs: Array, same: Array) -> list
         }
         for at, value in enumerate(values)
     ]
+
+
+def trust(weights: Weights, told: Features) -> float:
+    """That its value is right. On one tap alone it is never enough for a sure reading."""
+    is_borne_out = max(told["read so"], told["seconded"], told["last value left"]) > 0.5
+    return min(chance(weights, told), 1 if is_borne_out else ONE_TAP)
 
 
 def _twins(throws: Array, values: Array, is_read: Array) -> list[int]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...examples import CROP_PX, IN_A_CROP, Crop, Example
-from ...odds import Features, chance
+from ...odds import Features
 from ...reading import Array, Die
 from .. import upright
 from ..finding import Finding
@@ -17,7 +17,7 @@ from ..weighing import SURE, Weighing
 from .gallery import Appearance, Gallery, same_face
 from .ground import Ground
 from .lesson import Lesson
-from .memory import Memory, witnesses
+from .memory import Memory, trust, witnesses
 from .pairing import paired
 from .prints import clearest_ink
 
@@ -42,14 +42,15 @@ class Check:
     after: Tally = Tally()
     marks: int = 0  # of the empty table
     known: tuple[int, ...] = ()  # the faces that the examples bear out
-    doubted: tuple[int, ...] = ()  # the indices of examples with a face that was set aside
+    doubted: tuple[int, ...] = ()  # the indices of examples that are left out, as likely wrong
 
     @property
     def passed(self) -> bool:
-        """A wrong label makes a right answer count as sure and wrong, so some are allowed."""
+        """It does no harm, or far more good; and most of the examples agree."""
         before, after = self.before, self.after
         harm = max(after.sure_and_wrong - before.sure_and_wrong, 0)
-        return after.right >= before.right and 2 * harm <= max(after.sure - before.sure, 0)
+        helps = after.right >= before.right and 4 * harm <= max(after.sure - before.sure, 0)
+        return helps and len(self.doubted) <= self.throws
 
 
 class Study:
@@ -81,25 +82,23 @@ class Study:
         weights, ground = self._weighing.weights, Ground(self._marks)
         if (memory := self._memory(np.arange(len(self.throws)))) is None:
             return Lesson(weights, ground, None)
+        fewest = int(np.unique(self.throws, return_counts=True)[1].min())
         gallery = Gallery([self._things[at] for at in memory.kept], self._ink)
-        return Lesson(weights, ground, (gallery, memory))
+        return Lesson(weights, ground, (gallery, memory), fewest)
 
     def check(self) -> Check:
-        results: list[list[tuple[list[Die], Array]]] = [[], []]
-        for throw in np.unique(self.throws):
-            ours, others = (
-                np.flatnonzero(self.throws == throw),
-                np.flatnonzero(self.throws != throw),
-            )
-            memory = self._memory(others)
-            for found, taught in zip(results, (None, memory), strict=True):
-                found.append(([self._read(at, taught) for at in ours], self.values[ours]))
-        check = Check(len(results[0]), _tally(results[0]), _tally(results[1]), len(self._marks))
-        if not check.throws:
-            return check
-        trust = self._trust(np.arange(len(self.throws)))
-        known, doubted = np.unique(self.values[trust > SURE]), np.unique(self.throws[trust <= 0.5])
-        return replace(check, known=tuple(known.tolist()), doubted=tuple(doubted.tolist()))
+        if not len(self.throws):
+            return Check(marks=len(self._marks))
+        trusted = self._trust(np.arange(len(self.throws)))
+        known, doubted = np.unique(self.values[trusted > SURE]), self.throws[trusted <= 0.5]
+        before, after = [], []
+        for throw in np.setdiff1d(self.throws, doubted):
+            ours = np.flatnonzero(self.throws == throw)
+            memory = self._memory(np.flatnonzero(self.throws != throw))
+            before.append(([self._read(at, None) for at in ours], self.values[ours]))
+            after.append(([self._read(at, memory) for at in ours], self.values[ours]))
+        lists = tuple(known.tolist()), tuple(np.unique(doubted).tolist())
+        return Check(len(before), _tally(before), _tally(after), len(self._marks), *lists)
 
     def witnesses(self, among: Array) -> list[Features]:
         each = (part[among] for part in (self.throws, self.values, self._beliefs))
@@ -108,7 +107,7 @@ class Study:
 
     def _trust(self, among: Array) -> Array:
         weights = self._weighing.weights["right label"]
-        return np.array([chance(weights, told) for told in self.witnesses(among)])
+        return np.array([trust(weights, told) for told in self.witnesses(among)])
 
     def _memory(self, among: Array) -> Memory | None:
         if not len(among):

@@ -15,6 +15,7 @@ import { mightBeTurnOf, proposeTurn, reviseRoll } from "../mending.js";
 import { scoreText, undoText } from "../outcomes.js";
 import "../photo.js";
 import { keepFresh, load } from "../pictures.js";
+import { practiceNote } from "../practice.js";
 import { drawPrompt } from "../prompt.js";
 import { roundsView } from "../rounds.js";
 import { drawSeating } from "../seating.js";
@@ -34,6 +35,8 @@ function draw() {
   $("#waiting").hidden = Boolean(lobby || state.game);
   $("#game").hidden = inSetup || !state.game;
   $("#open-players").disabled = !(state.game && state.game.turn);
+  const note = inSetup && practiceNote(state);
+  paint($("#setup-note"), note && note.textContent, () => note);
   drawCamera(state);
   show($("#settings"), state.settings);
   if (state.game) drawGame(state);
@@ -112,4 +115,4 @@ follow((now, before) => {
   draw();
   announce(now, before);
 });
-keepFresh($$(".preview"), () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg`);
+keepFresh($$(".preview"), () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg?upright=1`);

@@ -20,6 +20,7 @@ const MOMENT_MS = { mexico: 2500, loss: 4000, winner: 7000 };
 let timer, plays;
 
 function hint({ game, camera, settings }) {
+  if (camera.practice && camera.practice.running) return t("practice.running");
   if (isTroubled(camera)) return advice(camera);
   if (game && game.winner) return unscoredText(game);
   return game && game.stand_on && settings.gesture && isCounting(camera) && t("hint.gesture");
@@ -67,5 +68,5 @@ follow((now, before) => {
   announce(now, before);
 });
 onSpaceBar(() => plays && stand());
-keepFresh([$(".preview")], () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg`);
+keepFresh([$(".preview")], () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg?upright=1`);
 keepAwake();

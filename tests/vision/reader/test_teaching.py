@@ -1,0 +1,102 @@
+import copy
+import itertools
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import pytest
+
+from models.training.footage import Film, Look
+from models.training.footage.own_dice import stills
+from tests.support import IMAGES
+from vision import Box, Example, LessonError, load_examples, load_picture, save_examples
+from vision.examples import Crop
+from vision.tracking.schooling import things
+
+LESSON = "21 43 65 31 52 64 41 63 55 32 16 42"
+
+
+@cache
+def table(rolls, **look):
+    """A picture of each throw, and the example that it makes. Its faces are in no telling order."""
+    film = Film("tests/1", Look(die_px=40, **look), fps=5)
+    for roll in rolls.split():
+        film.throw(int(roll[0]), int(roll[1])).wait(0.5).pick_up()
+    made = []
+    for picture, dice in stills(film):
+        crops = tuple(Crop.of(picture, Box(*box)) for box, _ in dice)
+        made.append((picture, Example(crops, tuple(sorted(value for _, value in dice)))))
+    return made
+
+
+@pytest.fixture
+def pupil(reader):
+    return copy.copy(reader)
+
+
+def examples(rolls=LESSON, **look):
+    return [example for _, example in table(rolls, **look)]
+
+
+def read(pupil, rolls, **look):
+    readings = [pupil.read(picture) for picture, _ in table(rolls, **look)]
+    return " ".join(f"{reading.roll}{'' if reading.sure else '?'}" for reading in readings)
+
+
+def test_numerals_are_learnt_from_throws_and_pips_are_read_as_before(pupil, reader):
+    check = pupil.teach(examples(numerals=True))
+    assert (check.before.sure, check.after.right, check.known) == (0, 12, (1, 2, 3, 4, 5, 6))
+    assert read(pupil, "54 61 32 66", numerals=True) == "54 61 32 66"
+    assert read(pupil, "54 61 32") == "54 61 32"
+    assert read(reader, "54", numerals=True) == "None?"
+
+
+def test_a_crest_may_stand_for_any_face(pupil):
+    look = {"crest": True, "crest_on": 6}
+    assert read(pupil, "63", **look) == "31?"
+    pupil.teach(examples("65 64 21", **look))
+    assert read(pupil, "63 61 66", **look) == "63 61 66"
+
+
+def test_one_tap_gives_a_guess_and_no_more(pupil):
+    pupil.teach(examples("65 64 21", crest=True, crest_on=6)[:1])
+    assert read(pupil, "63", crest=True, crest_on=6) == "63?"
+
+
+@pytest.mark.parametrize("look", [{}, {"numerals": True}], ids=["pips", "numerals"])
+def test_a_wrong_label_is_set_aside(pupil, look):
+    taught = examples(**look)
+    taught[4] = replace(taught[4], faces=(3, 2))  # it was 52
+    check = pupil.teach(taught)
+    assert (check.passed, check.doubted) == (True, (4,))
+    assert read(pupil, "54 61 32 66", **look) == "54 61 32 66"
+
+
+def test_faces_that_only_came_up_together_are_never_sure(pupil):
+    pupil.teach(examples("21 21 43 43", numerals=True))
+    assert all(word.endswith("?") for word in read(pupil, "31 42", numerals=True).split())
+
+
+def test_a_lesson_of_wrong_labels_takes_no_effect(pupil):
+    taught = examples()
+    shifted = [replace(x, faces=other.faces) for x, other in itertools.pairwise(taught)]
+    assert not pupil.teach(shifted).passed
+    assert read(pupil, "54 61 32 66") == "54 61 32 66"
+
+
+def test_a_die_printed_on_the_table_is_no_die_but_one_that_lies_elsewhere_is(pupil):
+    mat = load_picture(IMAGES / "mexico.jpg")
+    pupil.teach([Example(things(mat, pupil))])
+    assert pupil.read(mat).dice == ()
+    assert pupil.read(cv2.flip(mat, 1)).roll == 21
+
+
+def test_examples_are_stored_whole_and_a_bad_file_is_named(tmp_path):
+    path = tmp_path / "dice"
+    save_examples(examples(), path)
+    assert list(load_examples(path)) == examples()
+    good = path.read_bytes()
+    for bad in (b"", good[:999], good.replace(b"[1,2]", b"[7,2]"), good.replace(b"/9j/", b"AAAA")):
+        path.write_bytes(bad)
+        with pytest.raises(LessonError, match="not a file that `mexico teach` wrote"):
+            load_examples(path)
