@@ -46,7 +46,7 @@ class Reader:
     def reading(self, picture: Picture, found: Found, quality: Quality) -> Reading:
         """A lesson vouches for dice that it knows, and says nothing of one that was never found."""
         reading = self.weighing.reading(self.recalled(picture, found), quality)
-        if reading.sure and 0 < len(reading.dice) < self.lesson.fewest:
+        if reading.sure and len(reading.dice) < self.lesson.fewest:
             return replace(
                 reading, doubt=self.weighing.reading(found, quality).doubt and "maybe_more"
             )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..odds import Weights, chance, log_odds
+from ..odds import Weights, belief, chance, log_odds
 from ..reading import Array, Die, Doubt, Reading
 from . import features, tilt, upright
 from .finding import Finding, plain_dice, same_die
@@ -18,6 +18,7 @@ EMBLEM_LISTED = 0.85  # real keys and stickers are more like such dice than rend
 CUT_BY = 0.06  # share of a box's length that lies outside the picture
 HALF_OUTSIDE, HALF_SEEN = 0.2, -5  # likewise, and the least support of such a die
 SMALLEST_SURE_PX = 18
+SECOND_OPINION = 1.5  # log odds, at most: examples are chosen by the networks' word, errors and all
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ def _face(found: Finding, named: float) -> tuple[int, float, Array]:
         return found.value, named, faces
     mixed = recall.chance * np.eye(len(faces))[recall.value - 1] + (1 - recall.chance) * faces
     if recall.value == found.face:
-        return recall.value, max(named, recall.chance), mixed
+        most = belief(log_odds(named, 12) + SECOND_OPINION)
+        return recall.value, max(named, min(recall.chance, most)), mixed
     if recall.chance > 0.5:
         return recall.value, recall.chance, mixed
     value = recall.guess if found.is_unknown else found.value

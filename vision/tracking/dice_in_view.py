@@ -18,7 +18,7 @@ from .patches import Patch
 
 READ_AGAIN_S = 0.16  # a die teeters on its edge for less
 SLIP = 0.1  # lengths of a die
-THING_KEPT_S = 2.0
+THING_KEPT_S, MISSED_S = 2.0, 1.5
 LEAST_READS, MOST_READS = 2, 3
 WINDOW_MARGIN = 0.7  # lengths of a die
 WORTH_FOLLOWING = 0.08  # the chance of being a die, unless something of that size has arrived
@@ -34,6 +34,7 @@ class DiceInView:
         self._ways = np.zeros(upright.WAYS)
         self._dice: dict[Patch, tuple[Die, float]] = {}  # with the chance of being one
         self.patches: list[Patch] = []
+        self.missed: dict[Patch, tuple[float, tuple[Die, float]]] = {}  # with when they went
         self.die_px: float | None = None
 
     @property
@@ -109,6 +110,23 @@ class DiceInView:
             if self._dice[patch][1] > 0.5 or time - patch.read_at < THING_KEPT_S
         ]
 
+    def let_go(self, patches: list[Patch], time: float) -> None:
+        hidden = {patch: self._dice[patch] for patch in patches if patch.hidden}
+        self.missed |= {patch: (time, was) for patch, was in hidden.items() if was[1] > 0.5}
+        self.patches = [patch for patch in self.patches if patch not in patches]
+
+    def look_for_missed(self, picture: Picture, time: float) -> None:
+        """A die from under a resting hand may be part of the table by now, and so no change."""
+        self.missed = {p: was for p, was in self.missed.items() if time - was[0] < MISSED_S}
+        for patch, (_, weighed) in [*self.missed.items()]:
+            patch.follow(picture)
+            if patch.hidden:
+                continue
+            del self.missed[patch]
+            if not any(same_die(patch.box, die.box) for die in self.dice):
+                self.patches = [*(p for p in self.patches if not same_die(p.box, patch.box)), patch]
+                self._dice[patch] = weighed
+
     def read_again(self, picture: Picture, time: float) -> None:
         due = [
             patch
@@ -159,7 +177,8 @@ class DiceInView:
                 patch = Patch(next(self._ids), box, finding, time).remember(picture)
                 if chance > 0.5 or not patch.is_blank:
                     known.append(box)
-                    self.patches = [*(p for p in self.patches if not same_die(p.box, box)), patch]
+                    self.let_go([p for p in self.patches if same_die(p.box, box)], time)
+                    self.patches.append(patch)
         self._weigh(picture)
 
     def _weigh(self, picture: Picture) -> None:

@@ -1,10 +1,13 @@
 """What the tracker reports, and what it can be doing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from ..drawing import keepsake
 from ..examples import Crop
-from ..reading import Picture, two_digits
+from ..observation import Sighting
+from ..reading import Die, Picture, two_digits
 
 
 class State(StrEnum):
@@ -27,6 +30,22 @@ class Throw:
     seen: tuple[int, ...] = ()  # the faces really read, if any of `dice` is only a guess
     kept: int | None = None  # the face of a die that was left lying
     crops: tuple[Crop, ...] = field(default=(), repr=False, compare=False)  # to teach from
+
+    @classmethod
+    def of(
+        cls, time: float, dice: Sequence[Sighting], doubt: str | None, picture: Picture, up: int
+    ) -> "Throw":
+        dice = sorted(dice, key=lambda die: -die.value)
+        read = [die.value for die in dice if die.is_die and die.doubt != "unknown_face"]
+        return cls(
+            time,
+            tuple(die.value for die in dice),
+            doubt,
+            void=False,
+            picture=keepsake(picture, [Die(die.value, die.presence, die.box) for die in dice]),
+            seen=tuple(read) if len(read) < len(dice) else (),
+            crops=tuple(Crop.of(picture, die.box, up) for die in dice),
+        )
 
     @property
     def sure(self) -> bool:

@@ -47,7 +47,9 @@ def features(rest: Rest) -> Features:
 
 def tilt_features(rest: Rest) -> Features:
     """For the decision whether a die is tilted. These are not limited to 1."""
-    dice = [pair for pair in zip(rest.sightings, rest.askew, strict=True) if pair[0].is_die]
+    # A die that was left lying has been judged with its own throw.
+    arrived = [*zip(rest.sightings, rest.askew, strict=True)][: len(rest.arrivals)]
+    dice = [pair for pair in arrived if pair[0].is_die]
     looks = log_odds(max((sighting.tilt for sighting, _ in dice), default=0))
     return {
         "looks tilted": looks,

@@ -94,6 +94,7 @@ class Observer:
 
     def _start(self, picture: Picture, time: float) -> Observation:
         self._changes, self._view.patches = Changes(picture, time, self._view.die_px), []
+        self._view.missed.clear()
         self._promising, self._others = Allowance(24, 5), Allowance(2, 4)
         if not quality.is_dark(self._changes.small):
             self._search(picture, time)
@@ -124,13 +125,14 @@ class Observer:
                 patch.move(change.camera)
         hidden, dice = [patch for patch in view.patches if patch.hidden], view.dice_patches
         is_calm = not (change.regions or change.movers or change.everything or view.is_reading)
+        view.look_for_missed(picture, time)
         view.follow(picture, time, hidden if is_calm and change.camera is None else view.patches)
         gone = [
             patch
             for patch in [patch for patch in hidden if patch.hidden] + view.badly_seen
             if changes.is_quiet(patch.box) and not self._is_covered(patch.box, change)
         ]
-        view.patches = [patch for patch in view.patches if patch not in gone]
+        view.let_go(gone, time)
         return [Spot(p.box, False, not p.hidden, True) for p in gone if p in dice or not p.hidden]
 
     def _is_covered(self, box: Box, change: Change) -> bool:

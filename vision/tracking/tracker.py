@@ -10,8 +10,6 @@ from typing import Literal
 
 from ..capture.sources import Frame
 from ..capture.trace import TracedFrame
-from ..drawing import keepsake
-from ..examples import Crop
 from ..observation import Observation
 from ..reader import Reader
 from ..reader.reader import checked
@@ -118,16 +116,6 @@ class Tracker:
 
 
 def _throw(rest: Rest, verdict: Verdict, picture: Picture, up: int) -> Throw:
-    dice = sorted(rest.sightings, key=lambda die: -die.value)
-    read = [die.value for die in dice if die.is_die and die.doubt != "unknown_face"]
-    return Throw(
-        rest.time,
-        tuple(die.value for die in dice),
-        verdict.doubt,
-        verdict.void,
-        keepsake(picture, [Die(die.value, die.presence, die.box) for die in dice]),
-        counts=verdict.kind == "throw",
-        seen=tuple(read) if len(read) < len(dice) else (),
-        kept=rest.sightings[-1].value if rest.unmoved == 1 else None,
-        crops=tuple(Crop.of(picture, die.box, up) for die in dice),
-    )
+    throw = Throw.of(rest.time, rest.sightings, verdict.doubt, picture, up)
+    kept = rest.sightings[-1].value if rest.unmoved == 1 else None
+    return replace(throw, void=verdict.void, counts=verdict.kind == "throw", kept=kept)
