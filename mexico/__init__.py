@@ -7,14 +7,20 @@
 
 from .errors import IllegalAction
 from .events import (
+    Claimed,
+    Conceded,
     Confirmed,
     Continued,
     Corrected,
     Dismissed,
+    Doubted,
     Event,
+    Finished,
+    Gifted,
     Joined,
     Left,
     Noticed,
+    Penalised,
     Redealt,
     Removed,
     Repaired,
@@ -25,24 +31,36 @@ from .events import (
     Undone,
 )
 from .game import Game
+from .logged import LoggedGame
+from .maexchen import Maexchen
 from .roll import MEXICO, SCORES, Roll
 from .round import Outcome, Round, Throw, Turn
-from .rules import Rules
+from .rules import MEXEN, MaexchenRules, Rules
 
 __all__ = [
+    "MEXEN",
     "MEXICO",
     "SCORES",
+    "Claimed",
+    "Conceded",
     "Confirmed",
     "Continued",
     "Corrected",
     "Dismissed",
+    "Doubted",
     "Event",
+    "Finished",
     "Game",
+    "Gifted",
     "IllegalAction",
     "Joined",
     "Left",
+    "LoggedGame",
+    "Maexchen",
+    "MaexchenRules",
     "Noticed",
     "Outcome",
+    "Penalised",
     "Redealt",
     "Removed",
     "Repaired",

@@ -5,9 +5,11 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from .events import Joined, Left, Reseated, SeatChange
-from .round import Round, Throw, Turn
+from .events import Finished, Joined, Reseated, TableChange
+from .roll import THE_31
+from .round import Outcome, Round, Throw, Turn
 from .rules import Rules
+from .scorecard import Scorecard
 from .timeline import Entry, Place, Timeline
 
 
@@ -17,21 +19,16 @@ class Checkpoint:
 
     position: int  # in the timeline
     round: int
-    lives: dict[str, int]  # in seat order
-    gone: frozenset[str]
+    card: Scorecard
     order: tuple[str, ...]  # of play, the leader first
     unscored: int
-
-    @classmethod
-    def first(cls, players: tuple[str, ...], lives: int) -> "Checkpoint":
-        return cls(0, 1, dict.fromkeys(players, lives), frozenset(), players, 0)
 
 
 class Dealer:
     """Walks a timeline. Throws that have a place keep it; the rules deal the others."""
 
-    def __init__(self, rules: Rules, edition: int, start: Checkpoint, timeline: Timeline) -> None:
-        self.rules, self.edition, self.timeline = rules, edition, timeline
+    def __init__(self, rules: Rules, start: Checkpoint, timeline: Timeline) -> None:
+        self.rules, self.timeline = rules, timeline
         self.rounds: list[Round] = []
         self.unscored: list[Entry] = []
         self._checkpoints = [start]
@@ -42,6 +39,10 @@ class Dealer:
     @property
     def round(self) -> Round:
         return self.rounds[-1]
+
+    @property
+    def winner(self) -> str | None:
+        return self.card.winner
 
     @property
     def turn(self) -> str | None:
@@ -57,9 +58,9 @@ class Dealer:
                 self._due_in_round[entry.place.round] += 1
                 self._due_in_turn[entry.place.turn] += 1
         for item in self.timeline.items[self._position :]:
-            if not isinstance(item, Entry):
-                self._change_seats(item)
-            elif not item.void:
+            if isinstance(item, TableChange):
+                self._change_table(item)
+            elif isinstance(item, Entry) and not item.void:
                 self._take_throw(item)
             self._settle_if_over()
             self._position += 1
@@ -84,12 +85,11 @@ class Dealer:
         position = self.timeline.position(roll)
         start = next(point for point in reversed(self._checkpoints) if point.position <= position)
         timeline = Timeline(map(copy, self.timeline.items[start.position :]))
-        return Dealer(self.rules, self.edition, replace(start, position=0, unscored=0), timeline)
+        return Dealer(self.rules, replace(start, position=0, unscored=0), timeline)
 
     def _checkpoint(self) -> Checkpoint:
-        lives = {player: self.lives[player] for player in self.seats}
-        gone, order = frozenset(self.gone), tuple(self.round.players)
-        return Checkpoint(self._position, self.round.number, lives, gone, order, len(self.unscored))
+        card, order = self.card.copy(), tuple(self.round.players)
+        return Checkpoint(self._position, self.round.number, card, order, len(self.unscored))
 
     def _rewind(self, position: int) -> None:
         while self._checkpoints[-1].position > position:
@@ -101,9 +101,7 @@ class Dealer:
                     del self._dealt[throw.id]
         del self.unscored[point.unscored :]
         self.rounds.append(Round(point.round, self.rules, list(point.order), leader=point.order[0]))
-        self.seats, self.lives, self.gone = list(point.lives), dict(point.lives), set(point.gone)
-        self.latecomers: list[str] = []
-        self.winner: str | None = None
+        self.card: Scorecard = point.card.copy()
         self._last_place: Place | None = None
         self._position: int = point.position
 
@@ -121,14 +119,14 @@ class Dealer:
 
         if round.limit is None:
             round.leader = place.player
-            round.players = self._in_seat_order(place.player, round.players)
+            round.players = self.card.in_seat_order(place.player, round.players)
         if round.open_turn is None:
             round.turns.append(Turn(place.player, place.roll_off))
         turn, free = round.turns[-1], round.is_free(entry.dice, place.roll_off)
         self._dealt[entry.id] = round, turn, len(turn.throws)
-        turn.throws.append(
-            Throw(entry.id, turn.player, entry.dice, entry.source, entry.doubt, free)
-        )
+        kept = entry.kept if turn.throws and entry.kept in entry.dice.dice else None
+        throw = Throw(entry.id, turn.player, entry.dice, entry.source, entry.doubt, free, kept)
+        turn.throws.append(throw if turn.roll_off else self._with_points(throw, entry))
         self._last_place = place
         if self._due_in_turn[place.turn] or free:
             return
@@ -137,7 +135,27 @@ class Dealer:
         elif entry.then == "stand":
             self._end_turn("stand")
         elif entry.then is None and self.rules.auto_stand and round.needs_no_more(turn):
-            self._end_turn("auto")
+            following = self.timeline.first_counted(self._position + 1)
+            if not (following and following.kept):
+                self._end_turn("auto")
+
+    def _with_points(self, throw: Throw, entry: Entry) -> Throw:
+        """Charges what a throw costs at once, and notes that on it."""
+        card, dice = self.card, throw.dice
+        if not self.rules.has_points:
+            return throw
+        if self.rules.knight and dice.dice == (1, 1):
+            card.knight = throw.player
+        elif self.rules.knight and dice.is_double and card.knight in card.living:
+            throw = replace(throw, costs=(card.knight, dice.high))
+        elif self.rules.gift_31 and dice == THE_31:
+            receiver = entry.gift and entry.gift.player
+            is_given = receiver in card.living and receiver != throw.player
+            costs = (receiver, 1) if receiver and is_given else None
+            throw = replace(throw, costs=costs, may_give=entry.gift is None)
+        if throw.costs:
+            card.penalise(*throw.costs)
+        return throw
 
     def _next_place(self) -> Place | None:
         """A missed throw may have dealt throws after it. It then joins their round, or turn."""
@@ -168,7 +186,7 @@ class Dealer:
     def _end_turn(self, how: Literal["stand", "limit", "auto"]) -> None:
         if turn := self.round.open_turn:
             turn.ended = how
-            self.round.limit = self.round.limit or max(turn.used, 1)
+            self.round.limit = self.round.limit or self.round.limit_set_by(turn)
 
     def _settle_if_over(self) -> None:
         last = self._last_place
@@ -180,74 +198,53 @@ class Dealer:
     def _settle(self, is_left_alone: bool = False) -> None:
         self._end_turn("stand")
         round = self.round
-        outcome = round.outcome = round.judge(self.lives)
-        for loser in outcome.losers:
-            self.lives[loser] = max(self.lives[loser] - outcome.lives_lost, 0)
-        if not is_left_alone and self._find_winner():
+        card, leader = self.card, round.leader
+        outcome = round.outcome = round.judge(card)
+        card.charge(outcome.losers, outcome.lives_lost)
+        card.rounds_lost += bool(outcome.losers)
+        if not is_left_alone and card.find_winner():
             return
-        leader = round.leader
-        if outcome.losers and self.rules.next_leader == "loser":
-            leader = outcome.losers[0]
-        elif outcome.losers:
-            leader = self.seats[(self.seats.index(leader) + 1) % len(self.seats)]
-        self._begin_round(leader)
-
-    def _begin_round(self, leader: str) -> None:
+        if outcome.losers:
+            leader = (
+                outcome.losers[0] if self.rules.next_leader == "loser" else self._beside(leader)
+            )
         self._last_place = None
-        self.rounds.append(Round(self.round.number + 1, self.rules, [], leader=leader))
+        self.rounds.append(Round(round.number + 1, self.rules, [], leader=leader))
         self._seat_round()
+
+    def _beside(self, player: str) -> str:
+        """The next seat, be it a latecomer's."""
+        return self.card.in_seat_order(player, self.card.lives)[1]
 
     def _seat_round(self) -> None:
         """Until its first throw, a round takes whoever is at the table."""
-        weakest = min(self.lives[player] for player in self._living())
-        self.lives |= dict.fromkeys(self.latecomers, weakest)
-        self.latecomers = []
-        self.round.players = self._in_seat_order(self.round.leader, self._living())
+        self.card.seat_latecomers()
+        self.round.players = self.card.in_seat_order(self.round.leader, self.card.living)
         self.round.leader = self.round.players[0]
 
-    def _change_seats(self, change: SeatChange) -> None:
+    def _change_table(self, change: TableChange) -> None:
+        card, round = self.card, self.round
         if self.winner:
             return
-        match change:
-            case Joined(player) if not self.lives.get(player) and player not in self.latecomers:
-                if player not in self.lives:
-                    self.seats.append(player)
-                self.lives[player] = 0
-                self.gone.discard(player)
-                self.latecomers.append(player)
-            case Left(player) if player in self.lives:
-                self._let_leave(player)
-            case Reseated(players):
-                rank = {player: seat for seat, player in enumerate(players)}
-                self.seats.sort(key=lambda player: rank.get(player, len(rank)))
-                self.round.players = self._in_seat_order(self.round.leader, self.round.players)
-                if self.round.number == 1 and not self.round.turns:
-                    self.round.leader = self.seats[0]
+        card.change(change)
+        if isinstance(change, Reseated):
+            round.players = card.in_seat_order(round.leader, round.players)
+            if round.number == 1 and not round.turns:
+                round.leader = next(iter(card.lives))
+        elif isinstance(change, Finished):
+            self._end_turn("stand")
+            round.outcome = Outcome("unplayed") if round.turns else None
+        elif not isinstance(change, Joined) and card.lives.get(change.player) == 0:
+            self._drop(change.player)
         if not self.round.turns and not self.winner:
             self._seat_round()
 
-    def _let_leave(self, player: str) -> None:
-        round = self.round
-        self.lives[player] = 0
-        self.gone.add(player)
-        self.latecomers = [other for other in self.latecomers if other != player]
+    def _drop(self, player: str) -> None:
+        round, card = self.round, self.card
         round.players = [other for other in round.players if other != player]
         if round.open_turn and round.open_turn.player == player:
             round.open_turn.ended = "left"
-        if self.edition >= 2 and self.latecomers and len(self._living()) == 1:
+        if card.edition >= 2 and card.latecomers and len(card.living) == 1:
             self._settle(is_left_alone=True)
-        elif not self._find_winner() and round.limit is None:
+        elif not card.find_winner() and round.limit is None and round.players:
             round.leader = round.players[0]
-
-    def _find_winner(self) -> bool:
-        living = self._living()
-        if len(living) == 1:
-            self.winner = living[0]
-        return self.winner is not None
-
-    def _living(self) -> list[str]:
-        return [player for player in self.seats if self.lives[player]]
-
-    def _in_seat_order(self, first: str, players: list[str]) -> list[str]:
-        seat = self.seats.index(first)
-        return [player for player in self.seats[seat:] + self.seats[:seat] if player in players]

@@ -1,6 +1,6 @@
 """What can happen at the table. A game is a list of these; all else is derived.
 
-A field called `roll` holds the id of a `Thrown` or `Noticed` event.
+A field called `roll` holds the id of a `Thrown`, `Noticed` or `Claimed` event.
 """
 
 from dataclasses import asdict, dataclass
@@ -19,6 +19,47 @@ class Thrown:
     same_turn: bool = False  # with `after`: by the same player, who stood only afterwards
     redeal: bool = True  # with `after`: later throws are dealt again, or else keep their players
     seen: tuple[int, ...] = ()  # the faces really read, if they were fewer or more than two
+    kept: int | None = None  # the face left lying. It makes this the last thrower's again
+    broke: str | None = None  # the rule against a die that was left lying all the same
+
+
+@dataclass(frozen=True)
+class Claimed:
+    """What a player says is under the cup. Without a `player`, whose turn it is."""
+
+    dice: Roll
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class Doubted:
+    """The cup is lifted. The next `Thrown` says what was under it."""
+
+
+@dataclass(frozen=True)
+class Conceded:
+    """A claim of 21 is believed, unseen."""
+
+
+@dataclass(frozen=True)
+class Gifted:
+    """The point that a 31 gives away; to nobody, without a `player`."""
+
+    roll: int
+    player: str | None
+
+
+@dataclass(frozen=True)
+class Penalised:
+    """Takes lives, or gives points. A negative `amount` gives back."""
+
+    player: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class Finished:
+    """Ends a game of points."""
 
 
 @dataclass(frozen=True)
@@ -107,9 +148,11 @@ class Undone:
     event: int
 
 
-RollChange = Stood | Continued | Confirmed | Corrected | Removed | Restored | Redealt
+RollChange = Stood | Continued | Confirmed | Corrected | Removed | Restored | Redealt | Gifted
 SeatChange = Left | Joined | Reseated
-Happening = Thrown | Noticed | Dismissed | RollChange | Repaired | SeatChange
+TableChange = SeatChange | Penalised | Finished  # the same in both games
+Call = Doubted | Conceded
+Happening = Thrown | Noticed | Dismissed | RollChange | Repaired | TableChange | Claimed | Call
 Event = Happening | Undone
 KINDS: dict[str, type[Event]] = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
@@ -117,7 +160,7 @@ KINDS: dict[str, type[Event]] = {kind.__name__.lower(): kind for kind in get_arg
 def event_to_dict(event: Event) -> dict[str, Any]:
     """A form that JSON can hold, and that later versions will always read."""
     fields = {"kind": type(event).__name__.lower(), **asdict(event)}
-    if isinstance(event, Thrown | Noticed | Corrected | Restored) and event.dice:
+    if isinstance(event, Thrown | Noticed | Claimed | Corrected | Restored) and event.dice:
         fields["dice"] = list(event.dice.dice)
     return fields
 

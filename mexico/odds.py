@@ -2,24 +2,45 @@
 
 Scores are handled by rank, 0 for 31 up to 20 for Mexico. Whoever first throws the lowest score
 loses, so all that matters to a player is the lowest score standing, the limit, and how many are
-still to throw.
+still to throw. When indifferent, a player stands, or else throws both dice.
+
+Chances are whole numbers, out of 36 to the power of the throws that may still come.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from typing import NamedTuple
 
+from . import keeping
 from .errors import IllegalAction
 from .game import Game
+from .logged import LoggedGame
 from .names import FEWEST_PLAYERS, MOST_PLAYERS
 from .roll import SCORES, Roll
-from .rules import MOST_THROWS
+from .rules import CHOICES, MOST_THROWS
 
-CHANCES = [Fraction(1 if score.is_double else 2, 36) for score in SCORES]
-NOTHING_STANDING = len(SCORES)
-ONE, ZERO = Fraction(1), Fraction(0)
+# The values under which this is exact. A rule that is missing here gets no odds at all.
+COVERED: dict[str, tuple[object, ...]] = {
+    "lives": CHOICES["lives"],
+    "scoring": ("lives", "points"),
+    "rounds": CHOICES["rounds"],
+    "auto_stand": (True, False),
+    "tie": ("first",),
+    "stakes": ("one", "double", "redouble", "add"),
+    "next_leader": ("loser", "rotate"),
+    "free_31": (False,),
+    "keep": ("none", "low", "any"),
+    "limit": ("leader", "mexico"),
+    "knight": (False,),
+    "gift_31": (False,),
+    "hundreds": (False, True),
+}
+RANKS = {score: rank for rank, score in enumerate(SCORES)}
+NOTHING_STANDING, FACES = len(SCORES), range(1, 7)
 
-Losing = tuple[Fraction, ...]  # for whoever holds the lowest score, the thrower, then each after
+Losing = tuple[int, ...]  # for whoever holds the lowest score, the thrower, then each after
 
 
 @dataclass(frozen=True)
@@ -35,66 +56,95 @@ class LiveOdds:
     if_throw: Fraction | None
 
 
+class Seat(NamedTuple):
+    """What a player faces."""
+
+    keep: str
+    leader_sets_limit: bool
+    after: int  # players still to come
+    low: int
+    limit: int | None  # None until someone has set it
+
+
 def round_odds(players: int) -> RoundOdds:
     """For the standard game, before the round's first throw."""
     if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
         raise IllegalAction("player_count", count=players)
-    after = players - 1
+    seat = Seat("none", True, players - 1, NOTHING_STANDING, None)
 
     def stands_from(used: int) -> Roll:
-        again = _throwing(after, NOTHING_STANDING, None, used)[1]
-        return next(
-            score
-            for rank, score in enumerate(SCORES)
-            if _standing(after, NOTHING_STANDING, used, rank)[1] <= again
-        )
+        again = _throwing(seat, used, None)[1]
+        return next(score for score in SCORES if _standing(seat, used, score)[1] <= again)
 
-    lose = _throwing(after, NOTHING_STANDING, None, 0)[1:]
+    lose = _shares(_throwing(seat, 0, None))[1:]
     return RoundOdds(lose, (stands_from(1), stands_from(2)))
 
 
-def live_odds(game: Game) -> LiveOdds | None:
+def live_odds(game: LoggedGame) -> LiveOdds | None:
     """The round as it stands; None if it is over, or under rules for which this is not exact."""
-    if game.winner or game.rules.tie != "first" or game.rules.free_31:
+    if game.winner or not isinstance(game, Game):
         return None
-    round, used = game.round, game.rolls_used
+    if not all(getattr(game.rules, rule) in COVERED.get(rule, ()) for rule in CHOICES):
+        return None
+    round, used, rules = game.round, game.rolls_used, game.rules
     waiting, lowest = round.waiting()[1], round.lowest()
-    after = len(waiting) - 1
-    low = SCORES.index(lowest[0].score) if lowest else NOTHING_STANDING
-    best = again = _throwing(after, low, round.limit, used)
+    limit = round.limit if rules.limit == "leader" else round.first_mexico()
+    low = RANKS[lowest[0].score] if lowest else NOTHING_STANDING
+    seat = Seat(rules.keep, rules.limit == "leader", len(waiting) - 1, low, limit)
     choices: tuple[Fraction | None, Fraction | None] = None, None
     if round.open_turn:
-        stand = _standing(after, low, round.limit or used, SCORES.index(round.open_turn.score))
-        best, choices = _better(stand, again), (stand[1], again[1])
-    lose = dict.fromkeys(round.players, ZERO) | dict(zip(waiting, best[1:], strict=True))
+        throw = round.open_turn.throws[-1]
+        stand, again = _standing(seat, used, throw.dice), _again(seat, used, throw.dice, throw.kept)
+        best, choices = min(stand, again, key=_own), (_shares(stand)[1], _shares(again)[1])
+    else:
+        best = _throwing(seat, used, None)
+    holder, *others = _shares(best)
+    lose = dict.fromkeys(round.players, Fraction(0)) | dict(zip(waiting, others, strict=True))
     if lowest:
-        lose[lowest[0].player] = best[0]
+        lose[lowest[0].player] = holder
     return LiveOdds(lose, *choices)
 
 
-def _better(stand: Losing, again: Losing) -> Losing:
-    return stand if stand[1] <= again[1] else again
+def _shares(losing: Losing) -> tuple[Fraction, ...]:
+    return tuple(Fraction(part, sum(losing)) for part in losing)
 
 
-def _standing(after: int, low: int, limit: int, rank: int) -> Losing:
-    holder, *later = _throwing(after - 1, min(low, rank), limit, 0) if after else (ONE,)
-    return (ZERO, holder, *later) if rank < low else (holder, ZERO, *later)
+def _own(losing: Losing) -> int:
+    return losing[1]
+
+
+def _standing(seat: Seat, used: int, score: Roll) -> Losing:
+    sets_limit = seat.leader_sets_limit or score.is_mexico
+    limit = seat.limit or (used if sets_limit else None)
+    return _stood(seat, limit, used, min(RANKS[score], seat.low))
 
 
 @cache
-def _throwing(after: int, low: int, limit: int | None, used: int) -> Losing:
-    """`limit` is None for the leader, who sets it."""
-    used += 1
-    outcomes: dict[int, Losing] = {}
-    weights: dict[int, Fraction] = {}
-    for rank, chance in enumerate(CHANCES):
-        rank = min(rank, low)  # every score that is safe comes to the same
-        if rank not in outcomes:
-            outcomes[rank] = _standing(after, low, limit or used, rank)
-            if used < (limit or MOST_THROWS):
-                outcomes[rank] = _better(outcomes[rank], _throwing(after, low, limit, used))
-        weights[rank] = weights.get(rank, ZERO) + chance
-    return tuple(
-        sum((weights[rank] * losing[seat] for rank, losing in outcomes.items()), ZERO)
-        for seat in range(after + 2)
-    )
+def _stood(seat: Seat, limit: int | None, used: int, low: int) -> Losing:
+    following = seat._replace(after=seat.after - 1, low=low, limit=limit)
+    parts = _throwing(following, 0, None) if seat.after else (1,)
+    holder, *later = (part * 36 ** (MOST_THROWS - used) for part in parts)
+    return (0, holder, *later) if low < seat.low else (holder, 0, *later)
+
+
+def _again(seat: Seat, used: int, score: Roll, kept: int | None) -> Losing:
+    faces = [None, *keeping.keepable(seat.keep, score, kept)]
+    return min((_throwing(seat, used, face) for face in faces), key=_own)
+
+
+@cache
+def _throwing(seat: Seat, used: int, kept: int | None) -> Losing:
+    outcomes, used = Counter[Losing](), used + 1
+    for score, ways in _scores(kept):
+        best = _standing(seat, used, score)
+        ends_here = not seat.leader_sets_limit and score.is_mexico and not seat.limit
+        if used < (seat.limit or MOST_THROWS) and _own(best) and not ends_here:
+            best = min(best, _again(seat, used, score, kept), key=_own)
+        outcomes[best] += ways
+    return tuple(sum(ways * x[at] for x, ways in outcomes.items()) for at in range(seat.after + 2))
+
+
+@cache
+def _scores(kept: int | None) -> list[tuple[Roll, int]]:
+    """Each with its ways out of 36."""
+    return [*Counter(Roll(kept or first, second) for first in FACES for second in FACES).items()]

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from .dealer import Dealer
 from .events import Repaired
 from .game import Game
+from .logged import LoggedGame
 from .roll import SCORES, Roll
 from .round import Round
 
@@ -33,10 +34,10 @@ class _Trial:
     likelihood: float
 
 
-def repairs(game: Game, player: str) -> list[Repaired]:
+def repairs(game: LoggedGame, player: str) -> list[Repaired]:
     """Events that would make it that player's turn, the likeliest first. There may be none."""
     recent = [throw.id for throw in game.throws[-THROWS_IN_REACH:]]
-    if not recent:
+    if not (recent and isinstance(game, Game)):
         return []
     leads, tried = [_try(game, recent[0], Repaired())], list[_Trial]()
     for _ in range(MOST_SLIPS):

@@ -58,6 +58,6 @@ class Roll:
         return self.is_mexico, self.is_double, int(self)
 
 
-MEXICO = Roll(2, 1)
+MEXICO, THE_31 = Roll(2, 1), Roll(3, 1)
 SCORES = tuple(sorted(Roll(high, low) for high in range(1, 7) for low in range(1, high + 1)))
 """All 21 scores, worst first."""

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .roll import Roll
+from .roll import THE_31, Roll
 from .rules import MOST_THROWS, Rules
+from .scorecard import Scorecard
 
-THE_31 = Roll(3, 1)
+Loss = Literal["lowest", "tied_first", "roll_off", "tied_all"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Throw:
     source: str
     doubt: str | None
     free: bool  # a 31 that used up no roll
+    kept: int | None = None  # the face that was left lying
+    costs: tuple[str, int] | None = None  # who got points for it at once: a knight, or by gift
+    may_give: bool = False  # a 31 whose point has yet to be given away
 
     @property
     def confirmed(self) -> bool:
@@ -45,10 +49,10 @@ class Turn:
 class Outcome:
     """Who lost a round, and why. `replayed` and `unplayed` rounds have no loser."""
 
-    reason: Literal["lowest", "tied_first", "roll_off", "tied_all", "replayed", "unplayed"]
+    reason: Literal[Loss, "lie", "truth", "conceded", "replayed", "unplayed"]
     losers: tuple[str, ...] = ()
     score: Roll | None = None
-    lives_lost: int = 0
+    lives_lost: int = 0  # or points gained, in a game of points
     out: tuple[str, ...] = ()
 
 
@@ -100,7 +104,34 @@ class Round:
     def throws_allowed(self, turn: Turn) -> int:
         if turn.roll_off:
             return 1
+        if self.rules.limit == "mexico":
+            return self.first_mexico(turn) or MOST_THROWS
         return MOST_THROWS if turn.player == self.leader else self.limit or MOST_THROWS
+
+    def limit_set_by(self, turn: Turn) -> int:
+        """The leader's."""
+        return max(turn.used, 1) if self.rules.limit == "leader" else MOST_THROWS
+
+    @property
+    def limit_now(self) -> int:
+        """For the turn that is open, or next."""
+        if self.waiting()[0]:
+            return 1
+        return (self.rules.limit == "mexico" and self.first_mexico()) or self.limit or MOST_THROWS
+
+    @property
+    def stake(self) -> int:
+        """What the round costs, as it stands."""
+        return self.rules.lives_at_stake(sum(turn.score.is_mexico for turn in self.standing()))
+
+    def first_mexico(self, until: Turn | None = None) -> int | None:
+        """The number of the throw that scored it, in the turns up to that one."""
+        for turn in self.turns:
+            if not turn.roll_off and turn.throws and turn.score.is_mexico:
+                return turn.used
+            if turn is until:
+                break
+        return None
 
     def throws_left(self, turn: Turn) -> int:
         """How many more that turn could have had, whether or not it has ended."""
@@ -120,18 +151,17 @@ class Round:
             return turn.score >= lowest[0].score
         return turn.score > lowest[0].score
 
-    def judge(self, lives: dict[str, int]) -> Outcome:
+    def judge(self, card: Scorecard) -> Outcome:
         scores = [turn.score for turn in self.standing()]
         if len(scores) < 2:
             return Outcome("unplayed")
-        stake = self.rules.lives_at_stake(sum(score.is_mexico for score in scores))
 
-        def lost(reason: Literal["lowest", "tied_first", "roll_off", "tied_all"]) -> Outcome:
+        def lost(reason: Loss) -> Outcome:
             losers = tuple(turn.player for turn in (tied if reason == "tied_all" else tied[:1]))
-            out = tuple(player for player in losers if lives[player] <= stake)
-            if len(out) == sum(left > 0 for left in lives.values()):
+            out = card.put_out_by(losers, self.stake)
+            if len(out) == len(card.living):
                 return Outcome("replayed", score=min(scores))
-            return Outcome(reason, losers, min(scores), stake, out)
+            return Outcome(reason, losers, min(scores), self.stake, out)
 
         tied, roll_off = self.lowest(), 1
         if len(tied) == 1:

@@ -1,50 +1,100 @@
-"""The house rules that a table may choose."""
+"""The house rules that a table may choose. A rule is declared here, with its values."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import Any, Literal, Self, TypeVar
 
 from .errors import IllegalAction
 
 # A game is played to its end under the edition that it began under, so that its result stands.
 # Since 2, a game goes on when the last opponent leaves while a latecomer is waiting.
-EDITION = 2
+# Since 3, whoever leaves and joins again has the lives that they had.
+EDITION = 3
 MOST_THROWS = 3
-CHOICES: dict[str, tuple[object, ...]] = {
-    "lives": tuple(range(1, 10)),
-    "auto_stand": (True, False),
-    "tie": ("first", "roll_off", "all"),
-    "stakes": ("one", "double", "redouble"),
-    "next_leader": ("loser", "rotate"),
-    "free_31": (False, True),
-}
+
+Value = TypeVar("Value")
+
+
+def rule(default: Value, choices: Iterable[Value], needs: str | None = None) -> Value:
+    """`needs` names the scoring without which the rule has no effect."""
+    return field(default=default, metadata={"choices": tuple(choices), "needs": needs})
+
+
+def switch(default: bool, needs: str | None = None) -> bool:
+    return rule(default, (default, not default), needs)
 
 
 @dataclass(frozen=True)
-class Rules:
-    """The defaults are the standard game."""
+class TableRules:
+    """What both games have."""
 
-    lives: int = 3
-    auto_stand: bool = True
-    tie: Literal["first", "roll_off", "all"] = "first"
-    stakes: Literal["one", "double", "redouble"] = "one"
-    next_leader: Literal["loser", "rotate"] = "loser"
-    free_31: bool = False
+    lives: int = rule(3, range(1, 21), needs="lives")
+    _: KW_ONLY  # so that `Rules(3, False)` means what it always did
+    scoring: Literal["lives", "points"] = rule("lives", ("lives", "points"))
+    rounds: int = rule(0, range(201), needs="points")
 
     def __post_init__(self) -> None:
-        for rule, choices in CHOICES.items():
-            chosen = getattr(self, rule)
+        for name, choices in self.choices().items():
+            chosen = getattr(self, name)
             if type(chosen) is not type(choices[0]) or chosen not in choices:
                 words = [str(choice).lower() for choice in choices]
-                allowed = "1 to 9" if rule == "lives" else " or ".join(words)
-                raise IllegalAction("bad_rule", rule=rule, allowed=allowed)
+                is_count = type(choices[0]) is int
+                allowed = f"{words[0]} to {words[-1]}" if is_count else " or ".join(words)
+                raise IllegalAction("bad_rule", rule=name, allowed=allowed)
 
     @classmethod
-    def from_dict(cls, chosen: Mapping[str, Any]) -> "Rules":
-        for rule in chosen:
-            if rule not in CHOICES:
-                raise IllegalAction("unknown_rule", rule=repr(rule))
+    def choices(cls) -> dict[str, tuple[object, ...]]:
+        return {each.name: each.metadata["choices"] for each in fields(cls)}
+
+    @classmethod
+    def from_dict(cls, chosen: Mapping[str, Any]) -> Self:
+        for name in chosen:
+            if name not in cls.choices():
+                raise IllegalAction("unknown_rule", rule=repr(name))
         return cls(**chosen)
 
+    @property
+    def has_points(self) -> bool:
+        return self.scoring == "points"
+
+
+@dataclass(frozen=True)
+class Rules(TableRules):
+    """Of Mexico. The defaults are the standard game."""
+
+    auto_stand: bool = switch(True)
+    tie: Literal["first", "roll_off", "all"] = rule("first", ("first", "roll_off", "all"))
+    stakes: Literal["one", "double", "redouble", "add"] = rule(
+        "one", ("one", "double", "redouble", "add")
+    )
+    next_leader: Literal["loser", "rotate"] = rule("loser", ("loser", "rotate"))
+    free_31: bool = switch(False)
+    keep: Literal["none", "low", "any"] = rule("none", ("none", "low", "any"))
+    limit: Literal["leader", "mexico"] = rule("leader", ("leader", "mexico"))
+    knight: bool = switch(False, needs="points")
+    gift_31: bool = switch(False, needs="points")
+    hundreds: bool = switch(False)  # only how doubles are shown
+
     def lives_at_stake(self, mexicos: int) -> int:
-        return {"one": 1, "double": 2 if mexicos else 1, "redouble": 1 << mexicos}[self.stakes]
+        """Or points, in a game of points."""
+        stakes = {"double": 2 if mexicos else 1, "redouble": 1 << mexicos, "add": 1 + mexicos}
+        return stakes.get(self.stakes, 1)
+
+
+@dataclass(frozen=True)
+class MaexchenRules(TableRules):
+    """Of Mäxchen."""
+
+    equal_claim: bool = switch(False)
+
+
+CHOICES = Rules.choices()
+MEXEN = Rules(
+    scoring="points",
+    stakes="add",
+    keep="low",
+    free_31=True,
+    gift_31=True,
+    tie="roll_off",
+    hundreds=True,
+)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from . import events
-from .events import SeatChange
 from .roll import Roll
 
 
@@ -32,9 +31,12 @@ class Entry:
     is_question: bool = False  # void until someone says whether it was a throw
     then: Literal["stand", "continue"] | None = None
     place: Place | None = None  # once dealt, it stays there until it is dealt again
+    kept: int | None = None
+    gift: events.Gifted | None = None
+    claimer: str | None = None  # it is then no throw, but what that player said of one
 
 
-Item = Entry | SeatChange
+Item = Entry | events.TableChange | events.Call
 
 
 class Timeline:
@@ -76,16 +78,21 @@ class Timeline:
                     self._change(events.Stood(roll))
                 for roll in continued:
                     self._change(events.Continued(roll))
-            case events.Left() | events.Joined() | events.Reseated():
-                self.items.append(event)
-            case _:
+            case events.Claimed(dice, player):
+                self._insert(Entry(id, dice, "claim", None, (), False, claimer=player), None)
+            case _ if isinstance(event, events.RollChange):
                 self._change(event)
+            case _:
+                self.items.append(event)
 
     def _take_throw(self, id: int, thrown: events.Thrown) -> None:
         entry = Entry(id, thrown.dice, thrown.source, thrown.doubt, thrown.seen, thrown.void)
         if thrown.same_turn and (before := self.find(thrown.after or 0)):
             entry.then, before.then = "stand" if before.then == "stand" else None, "continue"
         self._insert(entry, thrown.after)
+        if thrown.kept:
+            entry.kept = thrown.kept
+            self._note_change(entry)
         if thrown.after is not None and thrown.redeal:
             self._redeal_after(entry)
 
@@ -111,6 +118,8 @@ class Timeline:
             case events.Confirmed():
                 entry.doubt = None
                 return
+            case events.Gifted():
+                entry.gift, redeal = event, False
             case events.Stood():
                 entry.then = "stand"
             case events.Continued():

@@ -1,6 +1,6 @@
 import pytest
 
-from mexico import Game, IllegalAction, Rules
+from mexico import MEXEN, Game, IllegalAction, Rules
 
 THREE = ["Ana", "Rui", "Eva"]
 
@@ -114,3 +114,64 @@ def test_seats_can_be_reordered():
 def test_impossible_seat_changes_are_refused(action, name, reason):
     with pytest.raises(IllegalAction, match=reason):
         action(Game(THREE), name)
+
+
+def test_two_mexicos_cost_three_points_in_mexen_and_put_nobody_out():
+    game = Game(THREE, MEXEN).play("21 21 32")
+    assert (game.points, game.winner, game.turn) == ({"Ana": 0, "Rui": 0, "Eva": 3}, None, "Eva")
+    game.play("21").finish()
+    assert (game.places, game.winner) == ({"Ana": 1, "Rui": 1, "Eva": 3}, "Ana")
+    with pytest.raises(IllegalAction, match="game of points"):
+        Game(THREE).finish()
+
+
+def test_a_kept_die_overrules_an_automatic_stand_even_the_winning_one_but_not_a_tap():
+    game = Game(["Ana", "Rui"], Rules(lives=1, keep="low")).play("43 41. 62")
+    assert game.winner == "Rui"
+    roll = game.roll(2, 3, kept=2)
+    assert (game.throw(roll).player, game.throw(roll).kept, game.winner) == ("Rui", 2, "Ana")
+    game.remove(roll)
+    assert game.winner == "Rui"
+    with pytest.raises(IllegalAction, match="has a throw left"):
+        Game(THREE, Rules(keep="low")).play("62.").roll(2, 3, kept=2)
+
+
+@pytest.mark.parametrize(
+    ("keep", "before", "dice", "code"),
+    [
+        ("none", "52", (2, 4), "keep_none"),
+        ("low", "52", (5, 4), "keep_low"),
+        ("any", "31", (1, 4), "keep_31"),
+        ("any", "52", (6, 4), "keep_face"),
+        ("any", "", (6, 4), "keep_turn"),
+    ],
+)
+def test_a_die_that_may_not_be_kept_names_the_rule(keep, before, dice, code):
+    with pytest.raises(IllegalAction) as refusal:
+        Game(THREE, Rules(keep=keep)).play(before).roll(*dice, kept=dice[0])
+    assert refusal.value.code == code
+
+
+def test_a_penalty_can_put_a_player_out_of_the_round_and_bring_them_back():
+    game = Game(THREE, Rules(lives=2)).play("31.")
+    game.penalise("Ana", 5)
+    assert (lives(game), game.places["Ana"], game.gone) == ([0, 2, 2], 3, frozenset())
+    game.penalise("Ana", -1)
+    assert lives(game.play("43 65")) == [1, 1, 2]
+    assert (game.round.players, game.places["Ana"]) == (["Rui", "Eva", "Ana"], None)
+
+
+@pytest.mark.parametrize("scoring", ["lives", "points"])
+def test_whoever_sits_out_comes_back_as_they_stood(scoring):
+    game = Game(THREE, Rules(lives=5, scoring=scoring)).play("32. 65 64")
+    game.leave("Ana")
+    game.play("31. 65 31. 65 31. 65").join("Ana")
+    assert [*(game.points or game.lives).values()] == ([1, 3, 0] if game.points else [4, 2, 5])
+    if scoring == "lives":
+        assert Game.stored(THREE, game.rules, game.log, edition=2).lives["Ana"] == 2
+
+
+def test_places_follow_how_long_players_lasted():
+    game = Game([*THREE, "Ivo", "Zé"], Rules(lives=1, tie="all")).play("31. 31 65 65 65")
+    game.leave("Ivo")
+    assert [*game.play("65. 43").places.values()] == [4, 4, 1, 3, 2]

@@ -51,6 +51,9 @@ def meddle(game, chance):
         lambda: game.apply(Noticed(Roll(*faces), "camera", "gap", after=roll if flag else None)),
         lambda: game.apply(Restored(roll, redeal=redeal)),
         lambda: game.undo(roll),
+        lambda: game.roll(*faces, kept=faces[0], after=roll if flag else None),
+        lambda: game.penalise(name, chance.choice([-1, 1, 3])),
+        lambda: game.give(roll, name),
         lambda: chance.choice([game.leave, game.join])(name),
         lambda: game.reseat(chance.sample(game.players, len(game.players))),
     ]
@@ -74,7 +77,8 @@ def test_any_meddling_leaves_a_playable_game_that_its_log_rebuilds(players, rule
             game.undo()
             assert picture(game) == before
         living = [player for player, lives in game.lives.items() if lives]
-        assert living == [game.winner] or (game.turn in living and len(living) > 1)
+        assert (game.winner or game.turn) in living
+        assert (len(living) == 1) == bool(game.winner) or (game.winner and rules.has_points)
         assert game.winner or game.rolls_used < game.roll_limit
         assert (odds := live_odds(game)) is None or sum(odds.lose.values()) == 1
     stored = json.dumps([(id, event_to_dict(event)) for id, event in game.log.items()])

@@ -1,9 +1,12 @@
 from fractions import Fraction
+from functools import cache
+from itertools import product
 
 import pytest
 
 from mexico import Game, Rules
-from mexico.odds import live_odds, round_odds
+from mexico.odds import COVERED, live_odds, round_odds
+from tests.mexico.referees import number, rank
 
 
 @pytest.mark.parametrize(
@@ -34,6 +37,58 @@ def test_live_odds_weigh_standing_against_throwing():
     assert odds.lose == {"Ana": Fraction(10, 36), "Rui": Fraction(26, 36)}
 
 
-@pytest.mark.parametrize("rules", [Rules(tie="all"), Rules(tie="roll_off"), Rules(free_31=True)])
+@pytest.mark.parametrize(
+    "rules", [Rules(tie="all"), Rules(tie="roll_off"), Rules(free_31=True), Rules(knight=True)]
+)
 def test_there_are_none_where_they_would_not_be_exact(rules):
     assert live_odds(Game(["Ana", "Rui"], rules)) is None
+
+
+def test_a_rule_that_is_not_listed_gets_none(monkeypatch):
+    monkeypatch.delitem(COVERED, "keep")
+    assert live_odds(Game(["Ana", "Rui"])) is None
+
+
+def brute_force(players, keep, limit_rule):
+    """Every throw of every seat, with the whole list of scores so far. Gives each seat's chance."""
+    allowed = {"none": (), "low": (1, 2), "any": range(7)}[keep]
+
+    @cache
+    def turn(scores, limit, used=0, kept=None):
+        if len(scores) == players:
+            return [float(seat == scores.index(min(scores))) for seat in range(players)]
+        throws = [*product([kept] if kept else range(1, 7), range(1, 7))]
+        results = [choose(scores, limit, used + 1, dice, bool(kept)) for dice in throws]
+        return [sum(chances) / len(throws) for chances in zip(*results, strict=True)]
+
+    def choose(scores, limit, used, dice, was_kept):
+        score = number(*dice)
+        limit = limit or (used if limit_rule == "mexico" and score == 21 else None)
+        options = [
+            turn((*scores, rank(score)), limit or (used if limit_rule == "leader" else None))
+        ]
+        if used < (limit or 3):
+            faces = [face for face in dice[was_kept:] if face in allowed and score != 31]
+            options += [turn(scores, limit, used, face) for face in [None, *sorted(faces)]]
+        return min(options, key=lambda chances: round(chances[len(scores)], 12))
+
+    return turn, choose
+
+
+@pytest.mark.parametrize("players", ["AB", "ABC"])
+@pytest.mark.parametrize("limit", ["leader", "mexico"])
+@pytest.mark.parametrize("keep", ["none", "low", "any"])
+def test_keep_and_limit_agree_with_a_brute_force(players, keep, limit):
+    def chances():
+        return pytest.approx([float(live_odds(game).lose[player]) for player in players])
+
+    turn, choose = brute_force(len(players), keep, limit)
+    game, kept = Game(players, Rules(keep=keep, limit=limit)), None if keep == "none" else 2
+    assert turn((), None) == chances()
+    game.roll(4, 2)
+    assert choose((), None, 1, (4, 2), False) == chances()
+    game.roll(2, 5, kept=kept)
+    assert choose((), None, 2, (2, 5), bool(kept)) == chances()
+    game.stand()
+    game.roll(4, 1)
+    assert choose((rank(52),), 2 if limit == "leader" else None, 1, (4, 1), False) == chances()

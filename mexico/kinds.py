@@ -1,0 +1,13 @@
+"""The games that there are, and the ways to play them that one tap sets up."""
+
+from .game import Game
+from .logged import LoggedGame
+from .maexchen import Maexchen
+from .rules import MEXEN, MaexchenRules, Rules, TableRules
+
+GAMES: dict[str, type[LoggedGame]] = {game.kind: game for game in (Game, Maexchen)}
+PRESETS: dict[str, tuple[str, TableRules]] = {
+    "mexico": (Game.kind, Rules()),
+    "mexen": (Game.kind, MEXEN),
+    "maexchen": (Maexchen.kind, MaexchenRules()),
+}

@@ -1,0 +1,390 @@
+"""What both games are: a log of events, seats, and a result. A table needs no more than this."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+from typing import ClassVar, Protocol, Self
+
+from . import events
+from .errors import IllegalAction
+from .events import Event
+from .names import MOST_PLAYERS, clean_name, clean_names, identity
+from .roll import Roll
+from .round import Outcome, Throw, Turn
+from .rules import EDITION, TableRules
+from .scorecard import Scorecard
+from .timeline import Entry, Timeline
+
+MOST_PENALTY = 99
+
+
+class AnyRound(Protocol):
+    number: int
+    players: list[str]
+    turns: list[Turn]
+    outcome: Outcome | None
+
+
+class LoggedGame(ABC):
+    """Each action adds one event to `log` and returns its id, or raises `IllegalAction`.
+
+    An action that would change nothing, such as a second stand on one roll, returns None.
+    Passing a stored `log` rebuilds the game that wrote it.
+    """
+
+    kind: ClassVar[str]
+    rules_type: ClassVar[type[TableRules]]
+    rules: TableRules
+
+    def __init__(
+        self,
+        players: Iterable[str],
+        rules: TableRules | None = None,
+        log: Mapping[int, Event] | None = None,
+    ) -> None:
+        self._begin(clean_names(players), rules or self.rules_type(), log or {}, EDITION)
+
+    @classmethod
+    def stored(
+        cls, players: Iterable[str], rules: TableRules, log: Mapping[int, Event], edition: int
+    ) -> Self:
+        """Rebuilds a game under the edition of the rules that it began under, names and all."""
+        game = cls.__new__(cls)
+        game._begin(tuple(players), rules, log, edition)
+        return game
+
+    # What each game has to say.
+
+    @property
+    @abstractmethod
+    def rounds(self) -> Sequence[AnyRound]: ...
+
+    @property
+    @abstractmethod
+    def turn(self) -> str | None: ...
+
+    @property
+    @abstractmethod
+    def feats(self) -> dict[str, Counter[str]]:
+        """What the ranking counts besides wins, each by player."""
+
+    @property
+    @abstractmethod
+    def unscored(self) -> list[tuple[int, Roll, str]]:
+        """The id, dice and source of throws that came after the win, or from a player now out."""
+
+    @property
+    @abstractmethod
+    def _card(self) -> Scorecard: ...
+
+    @abstractmethod
+    def throw(self, roll: int) -> Throw | None:
+        """That throw, if it counts."""
+
+    @abstractmethod
+    def _checked_move(self, event: events.Happening) -> events.Happening | None:
+        """The event as it is to be logged, or None if it changes nothing. It may raise."""
+
+    @abstractmethod
+    def _start_dealing(self) -> None: ...
+
+    @abstractmethod
+    def _deal(self, event: events.Happening | None, is_replay: bool) -> None:
+        """Catches up with the timeline, which has just taken that event."""
+
+    # What a game may answer otherwise.
+
+    @property
+    def is_hidden(self) -> bool:
+        """Nothing that a camera sees may be shown or kept now."""
+        return False
+
+    @property
+    def is_lifted(self) -> bool:
+        """It waits for the dice that lie on the table, however they came there."""
+        return False
+
+    @property
+    def stand_on(self) -> int | None:
+        """The roll that the player whose turn it is could stand on."""
+        return None
+
+    @property
+    def round_scores(self) -> list[dict[str, Roll]]:
+        """For each round, the score that each player ended on."""
+        return [{} for _ in self.rounds]
+
+    def forbids_keeping(self, face: int, after: int | None = None) -> str | None:
+        """The code of the rule against leaving that face lying for the next throw, if any."""
+        return "keep_none"
+
+    # What follows.
+
+    @property
+    def log(self) -> Mapping[int, Event]:
+        return MappingProxyType(self._log)
+
+    @property
+    def in_force(self) -> dict[int, Event]:
+        """The log, without what has been undone."""
+        return {id: self._log[id] for id in self._in_force}
+
+    @property
+    def lives(self) -> dict[str, int]:
+        """By player, in seat order."""
+        return dict(self._card.lives)
+
+    @property
+    def points(self) -> dict[str, int] | None:
+        """Likewise, in a game of points."""
+        points = {player: self._card.points.get(player, 0) for player in self.players}
+        return points if self.rules.has_points else None
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(self._card.lives)
+
+    @property
+    def took_part(self) -> list[str]:
+        """All but latecomers who never had a turn."""
+        played = {p for round in self.rounds for p in self._who_played(round)}
+        return [p for p in self.players if p in played or p in (*self.first_players, *self.winners)]
+
+    @property
+    def gone(self) -> frozenset[str]:
+        """Those who left, or sit out."""
+        return frozenset(self._card.gone)
+
+    @property
+    def lives_kept(self) -> dict[str, int]:
+        """Those with which players who have gone would come back."""
+        card = self._card
+        return {
+            p: lives
+            for p, lives in (card.gone | card.latecomers).items()
+            if lives and self.edition >= 3
+        }
+
+    @property
+    def latecomers(self) -> tuple[str, ...]:
+        """Those who will join at the next round."""
+        return tuple(self._card.latecomers)
+
+    @property
+    def winner(self) -> str | None:
+        """Of several, the first by seat."""
+        return self._card.winner
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(player for player, place in self.places.items() if place == 1)
+
+    @property
+    def places(self) -> dict[str, int | None]:
+        """By player, from 1; None until it is known. Equals share one."""
+        return self._card.places
+
+    @property
+    def throws(self) -> list[Throw]:
+        """Every throw that counts, in order."""
+        return [throw for round in self.rounds for turn in round.turns for throw in turn.throws]
+
+    @property
+    def last_outcome(self) -> Outcome | None:
+        return next((round.outcome for round in reversed(self.rounds) if round.outcome), None)
+
+    @property
+    def void_throw(self) -> tuple[int, Roll, str] | None:
+        """The id, dice and doubt of the newest throw, if it is void and nobody has ruled on it."""
+        newest_first = reversed(self._timeline.items)
+        last = next((i for i in newest_first if not (isinstance(i, Entry) and i.is_question)), None)
+        if isinstance(last, Entry) and last.void and last.doubt:
+            return last.id, last.dice, last.doubt
+        return None
+
+    @property
+    def questions(self) -> list[tuple[int, events.Noticed]]:
+        """Those that nobody has answered, by id. `after` is the throw that counts before each."""
+        found, after = [], 0
+        for entry in self._timeline.entries():
+            if entry.is_question and isinstance(noticed := self._log[entry.id], events.Noticed):
+                found.append((entry.id, replace(noticed, after=after)))
+            elif self.throw(entry.id):
+                after = entry.id
+        return found
+
+    @property
+    def undoable(self) -> int | None:
+        """The event that `undo()` would take back. A question is answered, not undone."""
+        done = reversed(self._in_force)
+        return next((id for id in done if not isinstance(self._log[id], events.Noticed)), None)
+
+    def confirm(self, roll: int) -> int | None:
+        return self.apply(events.Confirmed(roll))
+
+    def correct(self, roll: int, first: int, second: int, *, redeal: bool = False) -> int | None:
+        """Later throws keep their players, unless `redeal` hands them out afresh."""
+        return self.apply(events.Corrected(roll, Roll(first, second), redeal))
+
+    def remove(self, roll: int, *, redeal: bool = False, onward: bool = False) -> int | None:
+        return self.apply(events.Removed(roll, redeal, onward))
+
+    def leave(self, player: str) -> int | None:
+        return self.apply(events.Left(player))
+
+    def join(self, player: str) -> int | None:
+        """From the next round. Someone who had left has their lives or points again."""
+        return self.apply(events.Joined(player))
+
+    def reseat(self, players: Iterable[str]) -> int | None:
+        return self.apply(events.Reseated(tuple(players)))
+
+    def penalise(self, player: str, amount: int = 1) -> int | None:
+        return self.apply(events.Penalised(player, amount))
+
+    def finish(self) -> int | None:
+        return self.apply(events.Finished())
+
+    def undo(self, event: int | None = None) -> int | None:
+        """Replays the game without that event, by default the newest."""
+        return self.apply(events.Undone(self.event_to_undo() if event is None else event))
+
+    def knows(self, roll: int) -> bool:
+        """Whether that throw was made and not undone; it may be void or unscored."""
+        return self._timeline.find(roll) is not None
+
+    def spelling(self, name: str) -> str:
+        """The name as this game has it, or else cleaned."""
+        if name in self.players:
+            return name
+        name = clean_name(name)
+        return next((player for player in self.players if identity(player) == identity(name)), name)
+
+    def event_to_undo(self) -> int:
+        if self.undoable is None:
+            raise IllegalAction("nothing_to_undo")
+        return self.undoable
+
+    def roll_to_stand_on(self) -> int:
+        raise IllegalAction("other_games_move")
+
+    def apply(self, event: Event, id: int | None = None) -> int | None:
+        """The way in for every action. An `id` must be greater than all before it."""
+        newest = next(reversed(self._log), 0)
+        id = newest + 1 if id is None else id
+        if id <= newest:
+            raise ValueError(f"event ids must rise, and {id} does not come after {newest}")
+        if (checked := self._checked(event)) is None:
+            return None
+        self._log[id] = checked
+        if isinstance(checked, events.Undone):
+            self._replay()
+        else:
+            self._enact(id, checked)
+        return id
+
+    def copy(self) -> Self:
+        return self.stored(self.first_players, self.rules, self._log, self.edition)
+
+    def __repr__(self) -> str:
+        state = f"{self.winner} has won" if self.winner else f"{self.turn} to throw"
+        score = f"points {self.points}" if self.points else f"lives {self.lives}"
+        return f"<{type(self).__name__} round {self.rounds[-1].number}, {state}, {score}>"
+
+    def _who_played(self, round: AnyRound) -> Iterable[str]:
+        return (turn.player for turn in round.turns)
+
+    def _begin(
+        self, players: tuple[str, ...], rules: TableRules, log: Mapping[int, Event], edition: int
+    ) -> None:
+        if not isinstance(rules, self.rules_type):
+            raise TypeError(f"this game needs {self.rules_type.__name__}")
+        self.first_players, self.rules, self.edition = players, rules, edition
+        self._log = dict(log)
+        self._replay()
+
+    def _replay(self) -> None:
+        undone = {event.event for event in self._log.values() if isinstance(event, events.Undone)}
+        self._in_force: list[int] = []
+        self._timeline = Timeline()
+        self._start_dealing()
+        for id, event in self._log.items():
+            if id not in undone and not isinstance(event, events.Undone):
+                self._enact(id, event, is_replay=True)
+        self._deal(None, is_replay=False)
+
+    def _enact(self, id: int, event: events.Happening, is_replay: bool = False) -> None:
+        self._in_force.append(id)
+        self._timeline.take(id, event)
+        self._deal(event, is_replay)
+
+    def _checked(self, event: Event) -> Event | None:
+        if isinstance(event, events.TableChange):
+            return self._checked_table_change(event)
+        match event:
+            case events.Undone(id):
+                if id not in self._log or isinstance(self._log[id], events.Undone):
+                    raise IllegalAction("unknown_event", event=id)
+                has_effect = id in self._in_force
+            case events.Dismissed(rolls):
+                has_effect = any(self._entry(roll).is_question for roll in rolls)
+            case events.Confirmed(roll):
+                has_effect = not self._counted(roll).confirmed
+            case events.Removed(roll):
+                entry = self._entry(roll)
+                if event.through and not self._comes_in_order(roll, event.through):
+                    raise IllegalAction("unknown_roll", roll=event.through)
+                has_effect = not entry.void or entry.doubt is not None
+            case events.Restored(roll) if not self._entry(roll).void:
+                has_effect = False
+            case _:
+                return self._checked_move(event)
+        return event if has_effect else None
+
+    def _checked_table_change(self, change: events.TableChange) -> events.TableChange:
+        """The same change, with names spelled as this game has them."""
+        self._require_running()
+        if isinstance(change, events.Finished):
+            if not self.rules.has_points:
+                raise IllegalAction("not_points")
+            return change
+        if isinstance(change, events.Reseated):
+            order = tuple(map(self.spelling, change.players))
+            if sorted(order) != sorted(self.players):
+                raise IllegalAction("bad_seats")
+            return events.Reseated(order)
+        player = self.spelling(change.player)
+        if isinstance(change, events.Penalised):
+            if type(change.amount) is not int or not 0 < abs(change.amount) <= MOST_PENALTY:
+                raise IllegalAction("bad_penalty", most=MOST_PENALTY)
+            is_seated = player in {*self.players} - self.gone - {*self.latecomers}
+            if not (is_seated and (self.lives[player] or change.amount < 0)):
+                raise IllegalAction("not_playing", name=player)
+        elif isinstance(change, events.Left):
+            if not self.lives.get(player) and player not in self.latecomers:
+                raise IllegalAction("not_playing", name=player)
+        elif player in self.players and player not in self.gone:
+            raise IllegalAction("repeated_name", name=player)
+        elif len(self.players) - len(self.gone) >= MOST_PLAYERS:
+            raise IllegalAction("player_count", count=MOST_PLAYERS + 1)
+        return replace(change, player=player)
+
+    def _comes_in_order(self, first: int, second: int) -> bool:
+        position = self._timeline.position
+        return self.knows(second) and position(first) <= position(second)
+
+    def _require_running(self) -> None:
+        if self.winner:
+            raise IllegalAction("game_over", name=self.winner)
+
+    def _entry(self, roll: int) -> Entry:
+        if entry := self._timeline.find(roll):
+            return entry
+        raise IllegalAction("unknown_roll", roll=roll)
+
+    def _counted(self, roll: int) -> Throw:
+        if throw := self.throw(roll):
+            return throw
+        raise IllegalAction("unknown_roll", roll=roll)

@@ -1,0 +1,159 @@
+"""A game of Mäxchen: the rolls of Mexico, hidden under a cup."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from . import events
+from .errors import IllegalAction
+from .logged import AnyRound, LoggedGame
+from .referee import Claim, ClaimRound, Referee
+from .roll import SCORES, Roll
+from .round import Throw
+from .rules import MaexchenRules
+from .scorecard import Scorecard
+
+
+class Maexchen(LoggedGame):
+    """`Maexchen(players, rules, log)`. Actions behave as those of `Game`.
+
+    A claim has an id like a throw's, and is corrected or removed like one.
+    """
+
+    kind, rules_type = "maexchen", MaexchenRules
+    rules: MaexchenRules
+
+    @property
+    def rounds(self) -> tuple[ClaimRound, ...]:
+        return tuple(self._referee.rounds)
+
+    @property
+    def round(self) -> ClaimRound:
+        return self._referee.round
+
+    @property
+    def turn(self) -> str | None:
+        return None if self.winner else self.round.doubter or self._referee.turn
+
+    @property
+    def last_claim(self) -> Claim | None:
+        """Of the open round."""
+        return self.round.claims[-1] if self.round.claims and not self.winner else None
+
+    @property
+    def legal_claims(self) -> list[Roll]:
+        """From the lowest."""
+        if self.winner or self.is_lifted:
+            return []
+        return [score for score in SCORES if not self._forbids_claim(score, self.last_claim)]
+
+    @property
+    def is_hidden(self) -> bool:
+        return not (self.winner or self.is_lifted)
+
+    @property
+    def is_lifted(self) -> bool:
+        return bool(self.round.doubter) and not self.winner
+
+    @property
+    def feats(self) -> dict[str, Counter[str]]:
+        """`bluffs_caught` are a player's own lies that were found out."""
+        lies = [round for round in self.rounds if round.outcome and round.outcome.reason == "lie"]
+        return {
+            "mexicos": Counter(throw.player for throw in self.throws if throw.dice.is_mexico),
+            "bluffs_caught": Counter(round.claims[-1].player for round in lies),
+            "right_doubts": Counter(round.doubter for round in lies if round.doubter),
+        }
+
+    @property
+    def unscored(self) -> list[tuple[int, Roll, str]]:
+        return [(entry.id, entry.dice, entry.source) for entry in self._referee.unscored]
+
+    def claim(self, score: int | str, player: str | None = None) -> int | None:
+        """By the player whose turn it is; or by any, at a table that claims aloud."""
+        return self.apply(events.Claimed(Roll.parse(score), player))
+
+    def doubt(self) -> int | None:
+        return self.apply(events.Doubted())
+
+    def concede(self) -> int | None:
+        return self.apply(events.Conceded())
+
+    def roll(self, first: int, second: int) -> int | None:
+        """The dice under the lifted cup."""
+        return self.apply(events.Thrown(Roll(first, second)))
+
+    def throw(self, roll: int) -> Throw | None:
+        return self._referee.throws.get(roll)
+
+    @property
+    def _card(self) -> Scorecard:
+        return self._referee.card
+
+    def _who_played(self, round: AnyRound) -> Iterable[str]:
+        return round.players if round.outcome else ()
+
+    def _start_dealing(self) -> None:
+        self._referee = Referee(Scorecard.first(self.first_players, self.rules, self.edition))
+
+    def _deal(self, event: events.Happening | None, is_replay: bool) -> None:
+        """What the referee says depends on the timeline alone, so a replay needs one pass."""
+        if is_replay:
+            return
+        if isinstance(event, events.RollChange):
+            self._start_dealing()
+        for item in self._timeline.items[self._referee.taken :]:
+            self._referee.take(item)
+
+    def _checked_move(self, event: events.Happening) -> events.Happening | None:
+        match event:
+            case events.Claimed(dice, player):
+                self._require_open()
+                if broken := self._forbids_claim(dice, self.last_claim):
+                    raise broken
+                player = self._referee.turn if player is None else self.spelling(player)
+                if player not in self.round.players:
+                    raise IllegalAction("not_playing", name=player)
+                return events.Claimed(dice, player)
+            case events.Doubted() if self.is_lifted:
+                return None
+            case events.Doubted() | events.Conceded():
+                self._require_open()
+                if self.last_claim is None:
+                    raise IllegalAction("no_claim")
+                if isinstance(event, events.Conceded) and not self.last_claim.dice.is_mexico:
+                    raise IllegalAction("concede_21")
+            case events.Thrown(after=None, kept=None) | events.Noticed(after=None):
+                self._require_running()
+                if not self.is_lifted:
+                    raise IllegalAction("not_doubted")
+            case events.Corrected(roll, dice):
+                self._require_fit(roll, dice)
+            case events.Restored(roll):
+                self._entry(roll)
+            case _:
+                raise IllegalAction("other_games_move")
+        return event
+
+    def _require_open(self) -> None:
+        self._require_running()
+        if self.is_lifted:
+            raise IllegalAction("cup_lifted")
+
+    def _require_fit(self, roll: int, dice: Roll) -> None:
+        """A corrected claim must still beat the one before it."""
+        for round in self.rounds:
+            for before, claim in zip([None, *round.claims], round.claims, strict=False):
+                if claim.id == roll:
+                    if broken := self._forbids_claim(dice, before):
+                        raise broken
+                    return
+        self._counted(roll)
+
+    def _forbids_claim(self, dice: Roll, last: Claim | None) -> IllegalAction | None:
+        if last is None:
+            return None
+        if last.dice.is_mexico:
+            return IllegalAction("claim_after_21")
+        if self.rules.equal_claim:
+            return IllegalAction("claim_below", score=str(last.dice)) if dice < last.dice else None
+        return IllegalAction("claim_too_low", score=str(last.dice)) if dice <= last.dice else None

@@ -1,0 +1,115 @@
+"""Who is at the table and how they stand. It is the same in both games."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from . import events
+from .rules import TableRules
+
+
+@dataclass
+class Scorecard:
+    """In a game of points nobody loses a life, so to have lives is to be playing."""
+
+    rules: TableRules
+    edition: int
+    lives: dict[str, int]  # in seat order
+    points: dict[str, int]
+    gone: dict[str, int] = field(default_factory=dict)  # with the lives that they took along
+    latecomers: dict[str, int] = field(default_factory=dict)  # likewise; 0 for a newcomer
+    dropped: list[tuple[str, ...]] = field(default_factory=list)  # who went out or left, in order
+    rounds_lost: int = 0
+    knight: str | None = None
+    winner: str | None = None
+
+    @classmethod
+    def first(cls, players: Sequence[str], rules: TableRules, edition: int) -> "Scorecard":
+        return cls(rules, edition, dict.fromkeys(players, rules.lives), dict.fromkeys(players, 0))
+
+    def copy(self) -> "Scorecard":
+        parts = "lives", "points", "gone", "latecomers", "dropped"
+        return replace(self, **{part: getattr(self, part).copy() for part in parts})
+
+    @property
+    def living(self) -> list[str]:
+        return [player for player, lives in self.lives.items() if lives]
+
+    @property
+    def places(self) -> dict[str, int | None]:
+        """Those who play to the end come first, and the others by how long they lasted."""
+        ranked = [self.living, *reversed(self.dropped), [*self.latecomers]]
+        if self.winner and self.rules.has_points:
+            totals = sorted({self.points[player] for player in self.living})
+            ranked[:1] = [[p for p in self.living if self.points[p] == total] for total in totals]
+        places = dict[str, int | None]()
+        for group in ranked:
+            places |= dict.fromkeys(set(group) - places.keys(), len(places) + 1)
+        may_play_on = () if self.winner else (*self.living, *self.gone, *self.latecomers)
+        return {p: None if p in may_play_on else places.get(p, len(self.lives)) for p in self.lives}
+
+    def in_seat_order(self, first: str, players: Iterable[str]) -> list[str]:
+        seats, players = [*self.lives], {*players}
+        at = seats.index(first)
+        return [player for player in seats[at:] + seats[:at] if player in players]
+
+    def put_out_by(self, losers: Iterable[str], stake: int) -> tuple[str, ...]:
+        return () if self.rules.has_points else tuple(p for p in losers if self.lives[p] <= stake)
+
+    def charge(self, players: Sequence[str], amount: int) -> None:
+        if self.rules.has_points:
+            self.points |= {player: self.points[player] + amount for player in players}
+            return
+        if out := tuple(p for p in self.put_out_by(players, amount) if self.lives[p]):
+            self.dropped.append(out)
+        self.lives |= {player: max(self.lives[player] - amount, 0) for player in players}
+
+    def change(self, change: events.TableChange) -> None:
+        """After a correction it may no longer fit, and then does nothing."""
+        match change:
+            case events.Joined(player):
+                self._join(player)
+            case events.Left(player) if player in self.lives:
+                self._leave(player)
+            case events.Penalised(player, amount):
+                self.penalise(player, amount)
+            case events.Reseated(players):
+                self._reseat(players)
+            case events.Finished():
+                self._finish()
+
+    def penalise(self, player: str, amount: int) -> None:
+        if player in self.lives and player not in self.gone and player not in self.latecomers:
+            self.charge([player], amount)
+
+    def _join(self, player: str) -> None:
+        if not self.lives.get(player) and player not in self.latecomers:
+            self.lives[player] = 0
+            self.latecomers[player] = self.gone.pop(player, 0) * (self.edition >= 3)
+
+    def _leave(self, player: str) -> None:
+        if self.lives[player]:
+            self.dropped.append((player,))
+        self.gone[player] = self.latecomers.pop(player, self.lives[player])
+        self.lives[player] = 0
+
+    def _reseat(self, players: Sequence[str]) -> None:
+        rank = {player: seat for seat, player in enumerate(players)}
+        self.lives = dict(sorted(self.lives.items(), key=lambda seat: rank.get(seat[0], len(rank))))
+
+    def seat_latecomers(self) -> None:
+        """A newcomer starts as the weakest stands."""
+        lives = min(self.lives[player] for player in self.living)
+        points = max(self.points[player] for player in self.living)
+        for player, own in self.latecomers.items():
+            self.lives[player] = own or lives
+            self.points[player] = self.points[player] if own else points
+        self.latecomers = {}
+
+    def find_winner(self) -> bool:
+        has_run_out = self.rules.has_points and 0 < self.rules.rounds <= self.rounds_lost
+        if not self.winner and (len(self.living) == 1 or has_run_out):
+            self._finish()
+        return self.winner is not None
+
+    def _finish(self) -> None:
+        self.winner = min(self.living, key=self.points.__getitem__)
