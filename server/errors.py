@@ -23,6 +23,7 @@ REASONS = {
     "no_repair": (409, "no forgotten stand would make it {name}'s turn: was a throw missed?"),
     "would_merge": (409, "{into} is a player already, so {name} would be merged with them"),
     "camera_taken": (409, "this table already has a camera"),
+    "dice_hidden": (409, "the dice stay hidden until someone lifts the cup"),
     "no_camera": (409, "this table's camera sends no pictures"),
     "same_game": (409, "{first} and {second} sat in one game, so they are two people"),
     "fixed_key": (409, "the host's key was set with --key: change it there"),

@@ -1,11 +1,11 @@
 """What a change does to a game, for a person to see before they make it."""
 
-from mexico import Game, Repaired
+from mexico import LoggedGame, Repaired
 
 from . import shapes
 
 
-def effect(id: int, before: Game, after: Game) -> shapes.Effect:
+def effect(id: int, before: LoggedGame, after: LoggedGame) -> shapes.Effect:
     were, are = ({throw.id: throw for throw in game.throws} for game in (before, after))
     moved: list[shapes.MovedThrow] = []
     for throw in (are | {id: throw for id, throw in were.items() if id not in are}).values():
@@ -14,21 +14,27 @@ def effect(id: int, before: Game, after: Game) -> shapes.Effect:
         )
         if old != new:
             moved.append({"id": throw.id, "dice": list(throw.dice.dice), "from": old, "to": new})
-    had, have = before.lives, after.lives
-    return {
+    told: shapes.Effect = {
         "game": id,
         "moved": moved,
-        "lives": [
-            {"name": name, "from": had.get(name, 0), "to": have.get(name, 0)}
-            for name in had | have
-            if had.get(name, 0) != have.get(name, 0)
-        ],
+        "lives": _changes(before.lives, after.lives),
         "turn": {"from": before.turn, "to": after.turn},
         "winner": {"from": before.winner, "to": after.winner},
     }
+    if before.points and after.points:
+        told["points"] = _changes(before.points, after.points)
+    return told
 
 
-def repair(repaired: Repaired, game: Game, choices: int) -> shapes.Repair:
+def _changes(had: dict[str, int], have: dict[str, int]) -> list[shapes.LivesChange]:
+    return [
+        {"name": name, "from": had.get(name, 0), "to": have.get(name, 0)}
+        for name in had | have
+        if had.get(name, 0) != have.get(name, 0)
+    ]
+
+
+def repair(repaired: Repaired, game: LoggedGame, choices: int) -> shapes.Repair:
     """`game` is already repaired, so each roll is named with the player who really threw it."""
 
     def described(rolls: tuple[int, ...]) -> list[shapes.RepairedRoll]:

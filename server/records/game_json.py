@@ -2,47 +2,66 @@
 
 from dataclasses import asdict
 from fractions import Fraction
+from typing import Any, Protocol
 
-from mexico import Game, Outcome, Round, Rules, Throw, events
+from mexico import Game, LoggedGame, Maexchen, events
 from mexico.odds import live_odds
 
 from ..storage.games import StoredGame
-from . import shapes
+from . import maexchen_json, mexico_json, parts_json, shapes
 from .ranking import is_stand_in
+
+
+class Telling(Protocol):
+    """What each kind of game adds."""
+
+    def rounds(self, game: Any) -> list[shapes.Round]: ...
+
+    def play(self, game: Any, kept: int | None) -> shapes.Play: ...
+
+
+TELLINGS: dict[str, Telling] = {Game.kind: mexico_json, Maexchen.kind: maexchen_json}
 
 
 def game_record(stored: StoredGame) -> shapes.GameRecord:
     game = stored.game
     return {
         "id": stored.id,
-        "players": _players(game),
+        "kind": game.kind,
+        "players": parts_json.players(game),
         "rules": asdict(game.rules),
         "winner": game.winner,
         "gone": sorted(game.gone),
         "deleted": list(filter(is_stand_in, game.players)),
-        "rolls": [_roll(throw) for throw in game.throws],
-        "rounds": [_round(round) for round in game.rounds],
+        "rolls": [*map(parts_json.roll, game.throws)],
+        "rounds": TELLINGS[game.kind].rounds(game),
+        "penalties": [
+            {"id": id, "player": event.player, "amount": event.amount}
+            for id, event in game.in_force.items()
+            if isinstance(event, events.Penalised)
+        ],
     }
 
 
 def game_state(stored: StoredGame) -> shapes.GameState:
-    game, round = stored.game, stored.game.round
-    roll_off = round.waiting()[0]
-    lowest = [] if game.winner else round.lowest(roll_off)
-    losing = lowest[:1] if game.rules.tie == "first" else lowest
+    game = stored.game
+    unsure = {
+        str(t.id): e
+        for t in game.throws
+        if t.doubt and isinstance(e := game.log[t.id], events.Thrown)
+    }
     return {
         **game_record(stored),
-        "round": round.number,
+        **TELLINGS[game.kind].play(game, stored.kept),
+        "round": game.rounds[-1].number,
         "turn": game.turn,
-        "rolls_used": game.rolls_used,
-        "roll_limit": game.roll_limit,
-        "roll_off": bool(roll_off),
-        "to_beat": list(lowest[0].score.dice) if lowest else None,
-        "losing": [loser.player for loser in losing],
+        "hidden": game.is_hidden,
+        "lifted": game.is_lifted,
         "stand_on": game.stand_on,
+        "forbidden": {id: thrown.broke for id, thrown in unsure.items() if thrown.broke},
         "latecomers": list(game.latecomers),
         "doubts": {str(throw.id): throw.doubt for throw in game.throws if throw.doubt},
-        "seen": _seen(game),
+        "seen": {id: list(thrown.seen) for id, thrown in unsure.items() if thrown.seen},
         "questions": _questions(game),
         "unscored": [
             {"id": id, "dice": list(dice.dice), "source": source}
@@ -50,11 +69,10 @@ def game_state(stored: StoredGame) -> shapes.GameState:
         ],
         "void": _void(game),
         "undo": _undo(game),
-        "redeal": _redeal(game, stored.kept),
     }
 
 
-def odds(game: Game) -> shapes.Odds | None:
+def odds(game: LoggedGame) -> shapes.Odds | None:
     live = live_odds(game)
     if live is None:
         return None
@@ -69,55 +87,7 @@ def _rounded(chance: Fraction) -> float:
     return round(float(chance), 4)
 
 
-def _players(game: Game) -> list[shapes.Player]:
-    return [{"name": name, "lives": lives} for name, lives in game.lives.items()]
-
-
-def _roll(throw: Throw) -> shapes.Roll:
-    return {
-        "id": throw.id,
-        "player": throw.player,
-        "dice": list(throw.dice.dice),
-        "source": throw.source,
-        "confirmed": throw.confirmed,
-    }
-
-
-def _round(round: Round) -> shapes.Round:
-    turns: list[shapes.Turn] = [
-        {
-            "player": turn.player,
-            "rolls": [throw.id for throw in turn.throws],
-            "ended": turn.ended,
-            "roll_off": turn.roll_off,
-            "can_go_on": bool(turn.ended and round.throws_left(turn)),
-            "throws_left": round.throws_left(turn),
-        }
-        for turn in round.turns
-    ]
-    return {
-        "turns": turns,
-        "outcome": _outcome(round.outcome, round.rules) if round.outcome else None,
-    }
-
-
-def _outcome(outcome: Outcome, rules: Rules) -> shapes.Outcome:
-    return {
-        "reason": outcome.reason,
-        "losers": list(outcome.losers),
-        "dice": list(outcome.score.dice) if outcome.score else None,
-        "lives_lost": outcome.lives_lost,
-        "out": list(outcome.out),
-        "no_roll_off": rules.tie == "roll_off" and outcome.reason == "tied_first",
-    }
-
-
-def _seen(game: Game) -> dict[str, list[int]]:
-    unsure = ((throw.id, game.log[throw.id]) for throw in game.throws if throw.doubt)
-    return {str(id): list(e.seen) for id, e in unsure if isinstance(e, events.Thrown) and e.seen}
-
-
-def _questions(game: Game) -> list[shapes.Question]:
+def _questions(game: LoggedGame) -> list[shapes.Question]:
     """Those after the winning throw wait unseen, in case that was misread."""
     winning = game.throws[-1].id if game.winner and game.throws else None
     return [
@@ -134,14 +104,14 @@ def _questions(game: Game) -> list[shapes.Question]:
     ]
 
 
-def _void(game: Game) -> shapes.VoidThrow | None:
+def _void(game: LoggedGame) -> shapes.VoidThrow | None:
     if game.void_throw is None or game.winner:
         return None
     roll, dice, _ = game.void_throw
     return {"roll": roll, "dice": list(dice.dice)}
 
 
-def _undo(game: Game) -> shapes.UndoOffer | None:
+def _undo(game: LoggedGame) -> shapes.UndoOffer | None:
     if game.undoable is None:
         return None
     event = events.event_to_dict(game.log[game.undoable])
@@ -151,30 +121,6 @@ def _undo(game: Game) -> shapes.UndoOffer | None:
     return {
         "event": game.undoable,
         "kind": event["kind"],
-        "player": throw.player if throw else event.get("player"),
-        "dice": list(throw.dice.dice) if throw else thrown.get("dice"),
-    }
-
-
-def _redeal(game: Game, kept: int | None) -> shapes.RedealOffer | None:
-    id = game.undoable
-    if id is None or id == kept:
-        return None
-    event = game.log[id]
-    if not isinstance(event, events.Corrected | events.Removed) or event.redeal:
-        return None
-    if not game.knows(event.roll):
-        return None
-    other = game.copy()
-    other.apply(events.Redealt(event.roll))
-    if [_round(round) for round in other.rounds] == [_round(round) for round in game.rounds]:
-        return None
-    return {
-        "event": id,
-        # A stray took a place that was the next real throw's; a misread throw took its own.
-        "advised": isinstance(event, events.Removed),
-        "roll": event.roll,
-        "turn": other.turn,
-        "winner": other.winner,
-        "players": _players(other),
+        "player": event.get("player") or (throw.player if throw else thrown.get("player")),
+        "dice": list(throw.dice.dice) if throw else event.get("dice") or thrown.get("dice"),
     }

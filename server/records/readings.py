@@ -4,7 +4,7 @@ import json
 from sqlite3 import Connection
 from typing import TypedDict
 
-from mexico import Game, events
+from mexico import LoggedGame, events
 
 
 class Readings(TypedDict):
@@ -13,7 +13,7 @@ class Readings(TypedDict):
     corrections: int
 
 
-def vouched_for(game: Game) -> dict[int, tuple[int, int]]:
+def vouched_for(game: LoggedGame) -> dict[int, tuple[int, int]]:
     """The faces of the throws that count, and whose dice a person has confirmed or given."""
     rolls = {
         event.roll
@@ -24,7 +24,7 @@ def vouched_for(game: Game) -> dict[int, tuple[int, int]]:
     return {throw.id: throw.dice.dice for throw in filter(None, map(game.throw, rolls))}
 
 
-def counted(game: Game) -> list[int]:
+def counted(game: LoggedGame) -> list[int]:
     """As `Readings` has them. A throw that was entered and is no longer was corrected too."""
     seen = {
         id: event

@@ -1,6 +1,6 @@
 """The shapes of a game in JSON. The type checker and the OpenAPI description both read them."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 Json = dict[str, Any]
 Faces = list[int]  # the highest first
@@ -9,6 +9,24 @@ Faces = list[int]  # the highest first
 class Player(TypedDict):
     name: str
     lives: int
+    place: int | None
+    points: NotRequired[int]
+    lives_kept: NotRequired[int]  # while they sit out
+
+
+class Charge(TypedDict):
+    player: str
+    amount: int
+
+
+class Penalty(Charge):
+    id: int
+
+
+class Claim(TypedDict):
+    id: int
+    player: str
+    dice: Faces
 
 
 class Roll(TypedDict):
@@ -17,6 +35,8 @@ class Roll(TypedDict):
     dice: Faces
     source: str
     confirmed: bool
+    kept: NotRequired[int]
+    costs: NotRequired[Charge]
 
 
 class Turn(TypedDict):
@@ -40,6 +60,8 @@ class Outcome(TypedDict):
 class Round(TypedDict):
     turns: list[Turn]
     outcome: Outcome | None
+    claims: NotRequired[list[Claim]]
+    doubter: NotRequired[str | None]
 
 
 class VoidThrow(TypedDict):
@@ -88,6 +110,7 @@ class GameRecord(TypedDict):
     """What happened, round by round."""
 
     id: int
+    kind: str
     players: list[Player]
     rules: Json
     winner: str | None
@@ -95,19 +118,34 @@ class GameRecord(TypedDict):
     deleted: list[str]
     rolls: list[Roll]
     rounds: list[Round]
+    penalties: list[Penalty]
 
 
-class GameState(GameRecord):
-    """The record, and what the table needs to know to play on."""
+class Play(TypedDict):
+    """How the open round stands, as each kind of game tells it."""
 
-    round: int
-    turn: str | None
+    stake: int
+    knight: NotRequired[str | None]
+    gifts: NotRequired[list[int]]  # the 31s whose point has yet to be given away
+    claim: NotRequired[Claim | None]
+    legal_claims: NotRequired[list[int]]
     rolls_used: int
     roll_limit: int
     roll_off: bool
     to_beat: Faces | None
     losing: list[str]
+    redeal: RedealOffer | None
+
+
+class GameState(GameRecord, Play):
+    """The record, and what the table needs to know to play on."""
+
+    round: int
+    turn: str | None
+    hidden: bool
+    lifted: bool
     stand_on: int | None
+    forbidden: dict[str, str]
     latecomers: list[str]
     doubts: dict[str, str]
     seen: dict[str, list[int]]
@@ -115,7 +153,6 @@ class GameState(GameRecord):
     unscored: list[UnscoredThrow]
     void: VoidThrow | None
     undo: UndoOffer | None
-    redeal: RedealOffer | None
 
 
 class PastGame(GameState):
@@ -147,6 +184,7 @@ class Effect(TypedDict):
     game: int
     moved: list[MovedThrow]
     lives: list[LivesChange]
+    points: NotRequired[list[LivesChange]]
     turn: NameChange
     winner: NameChange
 

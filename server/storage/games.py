@@ -4,8 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 from sqlite3 import Connection
 
-from mexico import Game, Rules
+from mexico import LoggedGame
 from mexico.events import event_from_dict, event_to_dict
+from mexico.kinds import GAMES
 
 from .. import limits
 from ..errors import Refusal
@@ -15,16 +16,18 @@ from ..errors import Refusal
 class StoredGame:
     id: int
     table: str
-    game: Game
+    game: LoggedGame
     kept: int | None = None  # the event after which someone declined to deal again
 
 
-def create(db: Connection, table: str, game: Game, started_at: float, night: int) -> StoredGame:
+def create(
+    db: Connection, table: str, game: LoggedGame, started_at: float, night: int
+) -> StoredGame:
     players, rules = json.dumps(game.first_players), json.dumps(asdict(game.rules))
     id = db.execute(
-        "INSERT INTO games (table_name, players, rules, edition, started_at, night)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        (table, players, rules, game.edition, started_at, night),
+        "INSERT INTO games (table_name, players, rules, edition, started_at, night, kind)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (table, players, rules, game.edition, started_at, night, game.kind),
     ).lastrowid
     assert id is not None
     return StoredGame(id, table, game)
@@ -42,8 +45,9 @@ def load(db: Connection, id: int) -> StoredGame:
         raise Refusal("not_found", thing="game")
     events = db.execute("SELECT id, event FROM events WHERE game = ? ORDER BY id", (id,))
     log = {number: event_from_dict(json.loads(event)) for number, event in events}
-    rules = Rules.from_dict(json.loads(row["rules"]))
-    game = Game.stored(json.loads(row["players"]), rules, log, row["edition"])
+    kind = GAMES[row["kind"]]
+    rules = kind.rules_type.from_dict(json.loads(row["rules"]))
+    game = kind.stored(json.loads(row["players"]), rules, log, row["edition"])
     return StoredGame(id, row["table_name"], game, row["kept"])
 
 

@@ -1,6 +1,6 @@
 """What each of the players' actions means for a game."""
 
-from mexico import Event, Game, Roll, events
+from mexico import Event, LoggedGame, Roll, events
 from mexico.repair import repairs
 
 from ..errors import Refusal
@@ -52,7 +52,7 @@ def _game_meant(draft: Draft, action: GameAction) -> StoredGame:
 def _enter_roll(draft: Draft, stored: StoredGame, action: commands.EnterRoll) -> None:
     game, dice = stored.game, Roll(*action.dice)
     thrown = events.Thrown(
-        dice, after=action.after, same_turn=action.same_turn, redeal=action.redeal
+        dice, after=action.after, same_turn=action.same_turn, redeal=action.redeal, kept=action.kept
     )
     id = draft.enter(stored, thrown)
     if action.player is None or id is None:
@@ -87,7 +87,7 @@ def _give_turn(draft: Draft, stored: StoredGame, action: commands.Turn) -> None:
     draft.report["repair"] = effects.repair(choices[action.choice], game, len(choices))
 
 
-def _event(action: commands.PlainAction, game: Game) -> Event:
+def _event(action: commands.PlainAction, game: LoggedGame) -> Event:
     match action:
         case commands.Stand(roll=roll):
             return events.Stood(game.roll_to_stand_on() if roll is None else roll)
@@ -109,5 +109,17 @@ def _event(action: commands.PlainAction, game: Game) -> Event:
             return events.Left(action.player)
         case commands.Join():
             return events.Joined(action.player)
+        case commands.Claim():
+            return events.Claimed(Roll.parse(action.score), action.player)
+        case commands.Doubt():
+            return events.Doubted()
+        case commands.Concede():
+            return events.Conceded()
+        case commands.Penalty():
+            return events.Penalised(action.player, action.amount)
+        case commands.Gift():
+            return events.Gifted(action.roll, action.player)
+        case commands.Finish():
+            return events.Finished()
         case commands.Reseat():
             return events.Reseated(action.players)

@@ -13,6 +13,7 @@ from vision.capture.sources import public_name
 from vision.drawing import annotated, upright
 from vision.pictures import encode_jpeg
 from vision.reading import Picture
+from vision.tracking.lifting import Lifting
 
 from ..errors import Refusal
 from ..system.clock import Clock
@@ -48,6 +49,8 @@ class Camera:
         self._table, self._reader, self._clock = table, table.teacher.reader, clock
         self._tracker, self._sight = Tracker(self._reader), Sight("none")
         self._practice, self._recorder = Practice(table, clock), Recorder()
+        self._lifting = Lifting()
+        table.on_request = self._catch_up
         self._lock = threading.RLock()
         self._sender: str | None = None
         self._last_phone: str | None = None  # it may take its place back from the box's camera
@@ -99,7 +102,15 @@ class Camera:
         if isinstance(event, Throw):
             dice, jpeg = Roll(*event.dice), encode_jpeg(event.picture, PREVIEW_PX)
             command = SeenThrow(
-                dice, "camera", event.doubt, event.void, jpeg, event.seen, event.counts, event.crops
+                dice,
+                "camera",
+                event.doubt,
+                event.void,
+                jpeg,
+                event.seen,
+                event.counts,
+                event.crops,
+                event.kept,
             )
         # A camera cannot be answered. Pages show a failing disk or a finished game by themselves.
         with suppress(Refusal, IllegalAction):
@@ -109,6 +120,8 @@ class Camera:
 
     def practise(self, command: PracticeCommand) -> None:
         with self._lock:
+            if command.do != "stop":
+                self._require_shown()
             picture = self._tracker.watched(self._frame.picture) if self._frame else None
             self._practice.command(command, self._tracker, picture, self._sight.kind)
             self._show(self._sight)
@@ -120,6 +133,7 @@ class Camera:
     def preview(self, is_upright: bool = False) -> bytes | None:
         """The newest frame with its dice marked. It is drawn only on request, and never stored."""
         with self._lock:
+            self._require_shown()
             if self._frame and is_upright not in self._previews:
                 up = self._tracker.up * is_upright
                 marked = annotated(*upright(self._frame.picture, self._tracker.dice, up))
@@ -175,7 +189,7 @@ class Camera:
                 self._tracker = Tracker(self._reader, area=Box(*settings.area))
             elif is_after_gap:
                 self._tracker.interrupt()
-            self._tracker.cup = settings.cup
+            self._tracker.cup, self._tracker.keep = settings.cup, True  # the game judges a kept die
             self._track(replace(frame, time=self._last.time))
             self._show(Sight(self._status(), _kind(sender)))
             return True
@@ -183,10 +197,38 @@ class Camera:
     def _track(self, frame: Frame) -> None:
         tracker = self._tracker
         event, picture = tracker.feed(frame), tracker.watched(frame.picture)
-        if tracker.observation:
-            self._recorder.add(tracker.observation, picture)
-        if not self._practice.takes(tracker, picture, event) and event:
+        position, seen = self._table.position, tracker.observation
+        if seen:
+            self._lifting.see(seen, picture, tracker.up)
+            if not position.is_hidden:
+                self._recorder.add(seen, picture)
+        if position.is_hidden or position.is_lifted:
+            self._reveal()
+        elif not self._practice.takes(tracker, picture, event) and event:
             self.pass_on(event)
+
+    def _catch_up(self) -> bool:
+        """After a tap. The cup may have been lifted before it."""
+        position = self._table.position
+        if not (position.is_hidden or position.is_lifted):
+            return False
+        with self._lock:
+            self._practice.end()
+            if position.is_hidden:
+                self._lifting.cover()
+            return self._frame is not None and self._reveal()
+
+    def _reveal(self) -> bool:
+        position = self._table.position
+        is_wanted = position.is_lifted and not position.record.settings.paused
+        throw = self._lifting.take() if is_wanted else None
+        if throw:
+            self.pass_on(throw)
+        return throw is not None
+
+    def _require_shown(self) -> None:
+        if self._table.position.is_hidden:
+            raise Refusal("dice_hidden")
 
     def _status(self) -> str:
         """Whoever is checking the camera hears of every fault, even if it has done no harm yet."""

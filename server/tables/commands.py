@@ -10,11 +10,12 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta, Struct
 
 from mexico import Roll
-from mexico.rules import CHOICES
+from mexico.kinds import GAMES
 from vision.examples import Crop
 
 from .. import limits
 
+CHOICES = {rule: of for game in GAMES.values() for rule, of in game.rules_type.choices().items()}
 RULES_SCHEMA = {"properties": {rule: {"enum": list(values)} for rule, values in CHOICES.items()}}
 
 Id = Annotated[int, Meta(ge=-limits.LARGEST_ID, le=limits.LARGEST_ID, description="a whole number")]
@@ -22,6 +23,11 @@ Count = Annotated[int, Meta(ge=0, le=limits.LARGEST_ID, description="a whole num
 Flag = Annotated[bool, Meta(description="true or false")]
 Text = Annotated[str, Meta(description="text")]
 Names = Annotated[tuple[str, ...], Meta(description="a list of names")]
+Score = Annotated[int | str, Meta(description="a score, such as 53")]
+Kind = Annotated[
+    str,
+    Meta(pattern=rf"^({'|'.join(GAMES)})$(?!\n)", description=" or ".join(GAMES)),
+]
 Faces = Annotated[tuple[int, int], Meta(description="two faces from 1 to 6, such as [5, 3]")]
 HouseRules = Annotated[
     dict[str, Any], Meta(description="an object of house rules", extra_json_schema=RULES_SCHEMA)
@@ -50,6 +56,7 @@ class StartGame(Request, frozen=True):
 
     players: Names
     rules: HouseRules | None = None
+    kind: Kind = "mexico"
 
 
 class Action(Request, frozen=True, tag_field="action", tag=str.lower):
@@ -68,6 +75,39 @@ class EnterRoll(Action, frozen=True, tag="roll"):
     same_turn: Flag = False
     redeal: Flag = True
     player: Text | None = None
+    kept: Id | None = None
+
+
+class Claim(Action, frozen=True):
+    """Says what is under the cup: the player whose turn it is, or `player`."""
+
+    score: Score
+    player: Text | None = None
+
+
+class Doubt(Action, frozen=True):
+    """Lifts the cup. The next roll or reading settles the round."""
+
+
+class Concede(Action, frozen=True):
+    """Believes a claim of 21, and loses by it."""
+
+
+class Penalty(Action, frozen=True):
+    """Takes lives or gives points. A negative amount gives back."""
+
+    player: Text
+    amount: Id = 1
+
+
+class Gift(OnRoll, frozen=True):
+    """Gives the point of that 31 to a player, or without one to nobody."""
+
+    player: Text | None = None
+
+
+class Finish(Action, frozen=True):
+    """Ends a game of points."""
 
 
 class Stand(Action, frozen=True):
@@ -173,7 +213,23 @@ class Reopen(Action, frozen=True):
 
 # Each of these is one event, whatever the state of the table.
 PlainAction = (
-    Stand | Continue | Confirm | Correct | Remove | Dismiss | Redeal | Undo | Leave | Join | Reseat
+    Stand
+    | Continue
+    | Confirm
+    | Correct
+    | Remove
+    | Dismiss
+    | Redeal
+    | Undo
+    | Leave
+    | Join
+    | Reseat
+    | Claim
+    | Doubt
+    | Concede
+    | Penalty
+    | Gift
+    | Finish
 )
 GameAction = EnterRoll | Restore | Keep | Turn | PlainAction
 AnyAction = GameAction | Pause | Resume | Reopen
@@ -192,6 +248,7 @@ class SeenThrow:
     seen: tuple[int, ...] = ()  # the faces really read, if they were fewer or more than two
     counts: bool = True  # if not, it is asked about and not entered
     crops: tuple[Crop, ...] = ()  # of its two dice, to teach from
+    kept: int | None = None  # the face of a die that was left lying
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Whether what a camera or a photo shows is entered, held back or asked about."""
 
+from dataclasses import replace
+
 from mexico import events
 
 from ..errors import Refusal
@@ -12,9 +14,9 @@ FACE_UNKNOWN = ("missing_die", "unknown_face")  # doubts under which one face is
 
 def see_throw(draft: Draft, throw: SeenThrow) -> None:
     draft.pushable = None
-    if draft.current is None or draft.record.settings.paused:
+    if draft.current is None or draft.is_hidden or draft.record.settings.paused:
         return
-    if draft.is_idle:
+    if draft.is_idle and not draft.is_lifted:
         draft.held = (*draft.held, throw)[-THROWS_HELD:] if draft.is_playing else ()
     elif throw.counts:
         draft.pushable = _enter(draft, throw)
@@ -37,11 +39,13 @@ def take_photo(draft: Draft, photo: TakePhoto) -> None:
     game, throw = draft.game_on_table(photo.game).game, photo.throw
     if game.winner:
         raise Refusal("already_won", name=game.winner)
+    if game.is_hidden:
+        raise Refusal("dice_hidden")
     newest = game.throws[-1] if game.throws else None
     is_overtaken = photo.latest not in (None, newest.id if newest else 0)
     # One throw in twenty repeats the last, so equal faces are a question and never a verdict.
     is_repeat = newest is not None and (newest.source, newest.dice) == ("camera", throw.dice)
-    entered = throw.counts and not is_overtaken and not is_repeat
+    entered = throw.counts and not is_overtaken and (game.is_lifted or not is_repeat)
     ask_about_held(draft)
     if entered:
         roll = _enter(draft, throw)
@@ -67,8 +71,12 @@ def ask_about_held(draft: Draft) -> None:
 
 
 def _enter(draft: Draft, throw: SeenThrow) -> int:
-    doubt = throw.doubt or ("asked" if draft.record.settings.confirm_all else None)
+    kept, game = None if throw.void else throw.kept, draft.game_on_table().game
+    broke = game.forbids_keeping(kept) if kept else None
+    doubt = "unmoved" if broke else throw.doubt
+    doubt = doubt or ("asked" if draft.record.settings.confirm_all else None)
     thrown = events.Thrown(throw.dice, throw.source, doubt, throw.void, seen=throw.seen)
+    thrown = replace(thrown, kept=None if broke else kept, broke=broke)
     return _log(draft, thrown, throw)
 
 

@@ -1,11 +1,12 @@
 """Applies a command to a draft, unless it is a repeat or comes too late."""
 
-from mexico import Game, Rules
+from mexico.kinds import GAMES
 
 from ..errors import Refusal
 from . import actions, commands, counting
 from .commands import Command
 from .draft import Draft
+from .settings import RULES_OF
 
 
 def apply(draft: Draft, command: Command) -> None:
@@ -43,6 +44,8 @@ def _answer(
 def _start_game(draft: Draft, command: commands.StartGame) -> None:
     if command.game not in (None, draft.record.game or 0):
         raise Refusal("other_game")
-    if command.rules is not None:
-        draft.set(rules=Rules.from_dict(command.rules))
-    draft.start(Game(command.players, draft.record.settings.rules))
+    kind, settings = GAMES[command.kind], draft.record.settings
+    given = command.rules
+    rules = settings.rules_of(kind.kind) if given is None else kind.rules_type.from_dict(given)
+    draft.set(kind=kind.kind, **{RULES_OF[kind.kind]: rules})
+    draft.start(kind(command.players, rules))

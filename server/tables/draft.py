@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
-from mexico import Event, Game
+from mexico import Event, LoggedGame
 
 from .. import limits
 from ..errors import Refusal
@@ -48,9 +48,17 @@ class Position:
     def is_playing(self) -> bool:
         return self.current is not None and self.current.game.winner is None
 
+    @property
+    def is_hidden(self) -> bool:
+        return self.current is not None and self.current.game.is_hidden
+
+    @property
+    def is_lifted(self) -> bool:
+        return self.current is not None and self.current.game.is_lifted
+
 
 class Draft(Position):
-    """It shares the table's `Game`, since a copy costs a replay: see `taken_back`."""
+    """It shares the table's game, since a copy costs a replay: see `taken_back`."""
 
     def __init__(self, before: Position, services: Services, is_idle: bool) -> None:
         super().__init__(before.record, before.current, before.held, before.pushable)
@@ -84,7 +92,7 @@ class Draft(Position):
         with self._services.database.reading() as db:
             return requests.was_answered(db, self.record.name, request)
 
-    def start(self, game: Game) -> None:
+    def start(self, game: LoggedGame) -> None:
         self.show(StoredGame(UNSAVED, self.record.name, game))
 
     def show(self, stored: StoredGame | None) -> None:
@@ -164,7 +172,7 @@ class Draft(Position):
         if not entered:
             return stored
         log = {id: event for id, event in game.log.items() if id not in entered}
-        return replace(stored, game=Game.stored(game.first_players, game.rules, log, game.edition))
+        return replace(stored, game=game.stored(game.first_players, game.rules, log, game.edition))
 
     def taken_back(self) -> Position:
         """The position before this draft."""

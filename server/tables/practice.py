@@ -54,7 +54,7 @@ class Practice:
         """`picture` is the newest, and `kind` the camera's."""
         drill = self._drill
         if command.do == "stop":
-            self._drill = None
+            self.end()
         elif command.do in ("check", "teach"):
             if picture is None:
                 raise Refusal("no_camera")
@@ -64,6 +64,9 @@ class Practice:
                 self._last_step = 0, self._clock.steady()
         elif drill and command.step in (None, drill.step):
             drill.answer(command.do, tracker, picture)
+
+    def end(self) -> None:
+        self._drill = None
 
     def tidy(self) -> None:
         if self._drill and self._drill.step != self._last_step[0]:

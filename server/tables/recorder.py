@@ -35,10 +35,6 @@ class Recorder:
         self._rolls[roll] = [line for _, line in self._lines]
         self._rolls = dict([*self._rolls.items()][-ROLLS_KEPT:])
 
-    def clear(self) -> None:
-        self._lines.clear()
-        self._pictures.clear()
-
     def files(self, roll: int | None, with_pictures: bool) -> dict[str, bytes]:
         """A roll may be reported long after it was thrown, so it has a trace of its own."""
         files = {"last.trace": excerpt([line for _, line in self._lines])} if self._lines else {}

@@ -5,11 +5,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
-from mexico import Rules
+from mexico import MaexchenRules, Rules
+from mexico.rules import TableRules
 
 from .. import limits
-from .commands import Flag, HouseRules, Text
+from .commands import Flag, HouseRules, Kind, Text
 
+RULES_OF = {"mexico": "rules", "maexchen": "maexchen_rules"}  # the setting, for each kind of game
 SMALLEST_AREA = 0.1  # of the picture's side
 AREA = f"[x, y, width, height] in fractions, at least {SMALLEST_AREA} wide and high"
 
@@ -30,7 +32,9 @@ Forfeit = Annotated[
 class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
     """Only the settings given are changed."""
 
+    kind: Kind | None = None
     rules: HouseRules | None = None
+    maexchen_rules: HouseRules | None = None
     gesture: Flag | None = None
     confirm_all: Flag | None = None
     cup: Flag | None = None
@@ -50,6 +54,8 @@ class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
 @dataclass(frozen=True)
 class Settings:
     rules: Rules = field(default_factory=Rules)
+    maexchen_rules: MaexchenRules = field(default_factory=MaexchenRules)
+    kind: str = "mexico"  # the game that the set-up screen offers
     gesture: bool = True
     confirm_all: bool = False
     cup: bool = False  # the dice are thrown with one, so dice that it uncovers count
@@ -62,9 +68,13 @@ class Settings:
 
     def changed(self, change: SettingsChange) -> "Settings":
         given = {name: value for name, value in structs.asdict(change).items() if value is not None}
-        if change.rules is not None:
-            given["rules"] = Rules.from_dict(change.rules)
+        for name in given.keys() & RULES_OF.values():
+            given[name] = getattr(self, name).from_dict(given[name])
         return replace(self, **given)
+
+    def rules_of(self, kind: str) -> TableRules:
+        rules: TableRules = getattr(self, RULES_OF[kind])
+        return rules
 
     def as_json(self) -> dict[str, Any]:
         return {**asdict(self), "area": list(self.area)}

@@ -51,10 +51,12 @@ class Answer(State, total=False):
 
 def camera_state(position: Position, sight: Sight, is_idle: bool) -> CameraState:
     status, kind, practice = sight
+    if position.is_hidden:  # even "one die" or "moving" would tell something
+        status, practice = status if status in ("none", "lost", "dark") else "ready", None
     if status not in ("none", "lost") and not (practice and practice["running"]):
         if position.record.settings.paused:
             status = "paused"
-        elif position.is_playing and is_idle:
+        elif position.is_playing and is_idle and not (position.is_hidden or position.is_lifted):
             status = "idle"
     held = [list(throw.dice.dice) for throw in position.held]
     state: CameraState = {"state": status, "kind": kind, "held": held}

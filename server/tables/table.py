@@ -1,7 +1,7 @@
 """One table: it takes commands one at a time, stores each, and then publishes its state."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from sqlite3 import Connection
@@ -27,6 +27,7 @@ class Table:
 
     def __init__(self, record: TableRecord, services: Services, teacher: Teacher) -> None:
         self.teacher = teacher
+        self.on_request: Callable[[], bool] = lambda: False  # true if it led to more
         self._lock = threading.RLock()
         self._services, self._clock = services, services.clock
         self._camera = Sight("none")
@@ -47,6 +48,12 @@ class Table:
     def is_playing(self) -> bool:
         return self._position.is_playing
 
+    @property
+    def position(self) -> Position:
+        """For looking at only."""
+        with self._lock:
+            return self._position
+
     def submit(self, command: Command) -> Answer:
         """Raises `Refusal` or `IllegalAction`, and has then changed nothing."""
         with self._lock:
@@ -54,7 +61,11 @@ class Table:
                 return self._preview(command)
             with self._drafting() as draft:
                 dispatch.apply(draft, command)
-            return _answer(self.state, draft)
+            state = self.state
+        # Outside the lock, since a camera takes its own first.
+        if isinstance(command, Request) and self.on_request():
+            state = self.state
+        return _answer(state, draft)
 
     def configure(self, change: SettingsChange) -> State:
         with self._drafting() as draft:

@@ -28,6 +28,7 @@ from . import (
 )
 from .access import Gate, Role, bearer, role_needed
 from .context import Site
+from .rule_forms import presets, rule_fields
 
 ROUTES = pages, play_routes, camera_routes, teaching_routes, record_routes, host_routes, openapi
 POLICY = (
@@ -52,6 +53,7 @@ def create_app(venue: Venue, gate: Gate, address: Address, folder: DataFolder) -
     app = Flask("server")
     app.config["MAX_CONTENT_LENGTH"] = limits.PICTURE_BYTES
     app.extensions["mexico"] = Site(venue, address, folder)
+    app.jinja_env.globals.update(rule_fields=rule_fields(), presets=presets())
     for module in ROUTES:
         app.register_blueprint(module.routes)
 

@@ -78,6 +78,8 @@ def stop_sending(table: str, query: SenderQuery) -> State:
 @typed
 def take_photo(table: str, query: PhotoQuery) -> Answer:
     """One photo as one throw."""
+    if venue().table(table).position.is_hidden:  # even "no dice" would tell something
+        raise Refusal("dice_hidden")
     picture = decode_picture(request.get_data(), limits.PHOTO_PIXELS)
     throw = read_photo(venue().table(table).teacher.reader, picture)
     photo = TakePhoto(throw, request=query.request, game=query.game, latest=query.latest)

@@ -85,17 +85,17 @@ def misses() -> Json:
     return {"misses": venue().misses.listed()}
 
 
-@routes.get(f"/misses/<int(max={LARGEST_ID}):miss>.zip")
+@routes.get(f"/misses/<int(max={LARGEST_ID}):id>.zip")
 @needs(Role.HOST)
 @media(gives="application/zip")
-def download(miss: int) -> Response:
+def download(id: int) -> Response:
     """One report."""
-    return Response(venue().misses.load(miss), mimetype="application/zip")
+    return Response(venue().misses.load(id), mimetype="application/zip")
 
 
-@routes.delete(f"/misses/<int(max={LARGEST_ID}):miss>")
+@routes.delete(f"/misses/<int(max={LARGEST_ID}):id>")
 @needs(Role.HOST)
-def delete(miss: int) -> Json:
+def delete(id: int) -> Json:
     """Deletes a report."""
-    venue().misses.delete(miss)
+    venue().misses.delete(id)
     return {}

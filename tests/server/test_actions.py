@@ -18,7 +18,7 @@ def test_the_state_follows_the_contract(box):
     box.start()
     first, _ = box.play("35 42")
     game = box.game
-    assert game["players"] == [{"name": "Ana", "lives": 3}, {"name": "Rui", "lives": 3}]
+    assert game["players"] == [{"name": n, "lives": 3, "place": None} for n in ("Ana", "Rui")]
     facts = [game[key] for key in ("round", "turn", "rolls_used", "roll_limit", "winner")]
     assert facts == [1, "Ana", 2, 3, None]
     roll = {"id": first, "player": "Ana", "dice": [5, 3], "source": "hand", "confirmed": True}
@@ -64,7 +64,7 @@ def test_a_bad_action_is_named_and_changes_nothing(box, body, complaint):
         (["Ana", "x" * 25], {}, "24"),
         (["Ana"], {}, "2 to 10"),
         (["Ana", "Rui"], {"jokers": True}, "no rule"),
-        (["Ana", "Rui"], {"lives": 0}, "1 to 9"),
+        (["Ana", "Rui"], {"lives": 0}, "1 to 20"),
     ],
 )
 def test_a_bad_game_is_named_and_leaves_the_running_one(box, players, rules, complaint):

@@ -56,6 +56,7 @@ def test_a_kept_die_is_named():
     assert [(sorted(x["dice"]), x["kept"]) for x in seen] == [
         (x["values"], x.get("kept")) for x in throws
     ]
+    assert all(x["sure"] for x in seen if x["kept"])
 
 
 @pytest.mark.parametrize(("clip", "rolls"), [("fabsousa-dice_roll", [[2, 2], [6, 4]])])

@@ -3,8 +3,8 @@
 import { changes } from "./changes.js";
 import { prefers } from "./device.js";
 import { $ } from "./dom.js";
-import { lossText, rollText } from "./outcomes.js";
-import { language, t } from "./texts.js";
+import { newsText } from "./news.js";
+import { language } from "./texts.js";
 
 const TUNES = { counted: [880], unsure: [392, 311], stood: [587, 784] }; // in hertz
 const NOTE_S = 0.11;
@@ -42,15 +42,9 @@ function speak(text) {
 }
 
 export function announce(state, before) {
-  const { roll, question, outcome, winner, turn, stood } = changes(state, before);
-  const tune = question ? "unsure" : roll ? "counted" : stood ? "stood" : null;
-  const text = [
-    roll && !(question && question.roll === roll) && rollText(roll),
-    question && question.text,
-    outcome && lossText(outcome),
-    winner && t("wins", { name: winner }),
-    turn && t("turn", { name: turn }),
-  ].filter(Boolean).map((sentence) => (/[.!?。！？]$/.test(sentence) ? sentence : `${sentence}.`)).join(" ");
+  const news = changes(state, before);
+  const tune = news.question ? "unsure" : news.roll || news.claim || news.charge ? "counted" : news.stood ? "stood" : null;
+  const text = newsText(news, state.game);
   if (tune && prefers("sound")) play(tune);
   if (text) $("#said").textContent = text;
   if (text && prefers("voice")) speak(text);

@@ -1,7 +1,7 @@
 // The scorecard's camera sheet, and the buttons for the camera in its header.
 
 import { hasKey, here } from "./api.js";
-import { advice, drawStatus, isSeeing } from "./camera_status.js";
+import { advice, drawStatus, isSeeing, mayShow } from "./camera_status.js";
 import { act } from "./commands.js";
 import { choose, open } from "./dialogs.js";
 import { score } from "./dice.js";
@@ -17,10 +17,10 @@ const [PAUSE, PLAY] = ["M8 5v14M16 5v14", "M7 5l12 7-12 7z"];
 export function drawCamera({ camera, game }) {
   const asleep = ["paused", "idle"].includes(camera.state);
   drawStatus($("#camera-status"), camera);
-  $("#camera-advice").textContent = advice(camera);
-  $("#camera-tools").hidden = !isSeeing(camera);
-  $("#peek").hidden = !(hasKey() && isSeeing(camera));
-  $("#quick-photo").hidden = isSeeing(camera) || !game;
+  $("#camera-advice").textContent = game && game.hidden && isSeeing(camera) ? t("error.dice_hidden") : advice(camera);
+  $("#camera-tools").hidden = !mayShow({ camera, game });
+  $("#peek").hidden = !(hasKey() && mayShow({ camera, game }));
+  $("#quick-photo").hidden = isSeeing(camera) || !game || game.hidden;
   $("#pause").hidden = !isSeeing(camera);
   $("#pause").setAttribute("aria-label", t(asleep ? "camera.resume" : "camera.pause"));
   $("#pause").onclick = () => (asleep ? resume(camera.held) : act("pause"));

@@ -4,7 +4,7 @@
 
 import { isMexico, score } from "./dice.js";
 import { last } from "./dom.js";
-import { freshOutcome, guessBehindOutcome, rollsById, shownRound, unsureRolls } from "./game.js";
+import { charges, freshOutcome, guessBehindOutcome, rollsById, shownRound, unsureRolls } from "./game.js";
 import { openQuestions } from "./questions.js";
 
 const sureWinner = (game) => (game.winner && !guessBehindOutcome(game) ? game.winner : null);
@@ -29,13 +29,18 @@ export function changes(now, before) {
   const newest = last(game.rolls);
   const isNewlySure = newest && newest.confirmed && !(isKnown(newest) && known.get(newest.id).confirmed);
   const asked = openQuestions(before).map(({ id }) => id);
+  const isTold = (charge) => old && charges(old).some((other) => JSON.stringify(other) === JSON.stringify(charge));
+  const isNewClaim = game.claim && !(old && old.claim && old.claim.id === game.claim.id);
   return {
+    claim: isNewClaim ? game.claim : null,
+    charge: old && last(charges(game).filter((charge) => charge.confirmed !== false && !isTold(charge))),
+    knight: game.knight && !(old && old.knight === game.knight) ? game.knight : null,
     roll: last(game.rolls.filter((roll) => !isKnown(roll))),
     mexico: isNewlySure && isMexico(newest.dice) ? newest : null,
     question: openQuestions(now).find(({ id }) => !asked.includes(id)),
     outcome: sureOutcome(game, old),
     winner: old && sureWinner(old) === game.winner ? null : sureWinner(game),
-    turn: !old || game.turn !== old.turn || game.round !== old.round ? game.turn : null,
+    turn: !old || game.turn !== old.turn || game.round !== old.round || game.lifted !== old.lifted ? game.turn : null,
     stood: game.undo && game.undo.kind === "stood" && game.undo.event > before.version,
   };
 }

@@ -11,7 +11,11 @@ const mixed = FACES.flatMap((high) => FACES.filter((low) => low < high).map((low
 export const BEST_FIRST = [last(mixed), ...FACES.map((face) => [face, face]), ...mixed.slice(0, -1)];
 
 export const highFirst = (faces) => [...faces].sort((a, b) => b - a);
-export const score = ([high, low]) => `${high}${low}`;
+
+// Some tables call the doubles 100 to 600. Whoever draws a game first says under which rules.
+let hundreds = false;
+export const scoreAs = (rules) => (hundreds = Boolean(rules.hundreds));
+export const score = ([high, low]) => (hundreds && high === low ? `${high}00` : `${high}${low}`);
 export const isMexico = (faces) => score(faces) === "21";
 
 export function die(face) {
@@ -21,15 +25,18 @@ export function die(face) {
   return svg("svg", { class: "die", viewBox: "0 0 100 100", "aria-hidden": "true" }, body, PIPS[face].map(pip));
 }
 
-export const dice = (faces) =>
-  h("span", { class: classes({ dice: true, mexico: isMexico(faces) }) }, faces.map(die));
+export function dice(faces, kept) {
+  const drawn = faces.map(die);
+  if (kept) drawn[faces.indexOf(kept)].classList.add("kept");
+  return h("span", { class: classes({ dice: true, mexico: isMexico(faces) }) }, drawn);
+}
 
 // A button if `onTap` is given.
 export function rollView(roll, { onTap, earlier, numbered = true, extra } = {}) {
   const unsure = roll.confirmed === false;
-  const label = [roll.player, score(roll.dice), unsure && t("unsure")].filter(Boolean).join(", ");
+  const label = [roll.player, score(roll.dice), roll.kept && t("kept", { face: roll.kept }), unsure && t("unsure")].filter(Boolean).join(", ");
   const attributes = { class: classes({ roll: true, unsure, earlier }), "aria-label": label, "data-focus": roll.id };
-  const parts = [dice(roll.dice), numbered && h("span", { class: "score" }, score(roll.dice)), extra];
+  const parts = [dice(roll.dice, roll.kept), numbered && h("span", { class: "score" }, score(roll.dice)), extra];
   return onTap
     ? h("button", { ...attributes, onclick: () => onTap(roll) }, parts)
     : h("span", { ...attributes, role: "img" }, parts);
@@ -38,6 +45,7 @@ export function rollView(roll, { onTap, earlier, numbered = true, extra } = {}) 
 // A heart for each life, or one heart and a number where there is no room.
 export function hearts(lives, atStart, room) {
   const heart = (lost) => svg("svg", { class: classes({ heart: true, lost }), viewBox: "0 0 24 24" }, svg("path", { d: HEART }));
-  const drawn = atStart <= room ? Array.from({ length: atStart }, (_, at) => heart(at >= lives)) : [heart(!lives), String(lives)];
+  const length = Math.max(lives, atStart);
+  const drawn = length <= room ? Array.from({ length }, (_, at) => heart(at >= lives)) : [heart(!lives), String(lives)];
   return h("span", { class: "lives", role: "img", "aria-label": t("lives", { count: lives }) }, drawn);
 }

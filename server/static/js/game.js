@@ -9,8 +9,17 @@ export const latestId = (game) => (game.rolls.length ? last(game.rolls).id : 0);
 export const stillHere = (game) => game.players.map(({ name }) => name).filter((name) => !game.gone.includes(name));
 export const nextPlayers = (game) => stillHere(game).filter((name) => !game.deleted.includes(name));
 
+export const hasPoints = (game) => game.rules.scoring === "points";
+export const hasBegun = (round) => round.turns.length > 0 || (round.claims || []).length > 0;
+export const playing = (game) => game.players.filter(({ lives }) => lives).map(({ name }) => name);
+export const winners = (game) => game.players.filter(({ place }) => place === 1).map(({ name }) => name);
+
+// All that was charged outside a round's end, the oldest first: by hand, to a knight or by a gift.
+export const charges = (game) =>
+  [...game.penalties, ...game.rolls.filter((roll) => roll.costs).map(({ id, costs, confirmed }) => ({ id, confirmed, ...costs }))].sort((a, b) => a.id - b.id);
+
 // The round whose scores the seats show: the one just lost stays up until the next throw.
-export const shownRound = (game) => last(game.rounds.slice(-2).filter((round) => round.turns.length)) || last(game.rounds);
+export const shownRound = (game) => last(game.rounds.slice(-2).filter(hasBegun)) || last(game.rounds);
 
 // The last round's outcome, until the next round's first throw.
 export const freshOutcome = (game) => last(game.rounds).outcome || shownRound(game).outcome;

@@ -4,26 +4,14 @@ import { enterRoll } from "./commands.js";
 import { prefers, remember } from "./device.js";
 import { ask } from "./dialogs.js";
 import { score } from "./dice.js";
-import { $, fill, last } from "./dom.js";
+import { last } from "./dom.js";
 import { latestId } from "./game.js";
-import { scoreKeys } from "./keypad.js";
 import { follow, shown } from "./live.js";
 import { t } from "./texts.js";
 
 const ECHO_MS = 20000; // so soon after someone else's roll, the same score is probably that roll
 let own = 0; // the last roll that this page entered
 let arrived = { id: 0, at: -Infinity };
-
-export function drawHandEntry(game, plays) {
-  const isOpen = plays && prefers("keypad") && !game.winner;
-  $("#game").classList.toggle("by-hand", isOpen);
-  $("#keypad").hidden = !isOpen;
-  $("#keypad").dataset.about = [game.id, game.turn, latestId(game)];
-  $("#keypad [role=group]").setAttribute("aria-label", t("pick.enter", { name: game.turn }));
-  $("#enter").hidden = Boolean(game.winner);
-  $("#enter").textContent = t(isOpen ? "keypad.hide" : "enter_roll");
-  $("#enter").setAttribute("aria-expanded", isOpen);
-}
 
 export const toggleKeypad = () => remember("keypad", String(!prefers("keypad")));
 
@@ -34,7 +22,7 @@ function echoOf(game, faces) {
   return isFresh && score(roll.dice) === score(faces) ? roll : null;
 }
 
-async function enter(faces) {
+export async function enterByHand(faces) {
   const { game } = shown();
   const [echo, label] = [echoOf(game, faces), t("threw", { name: game.turn, score: score(faces) })];
   if (echo && !(await ask(t("ask.echo", { score: score(faces), first: echo.player, name: game.turn }), t("ask.echo.yes")))) return;
@@ -42,7 +30,6 @@ async function enter(faces) {
   if (answer && answer.game) own = latestId(answer.game);
 }
 
-fill($("#keypad"), scoreKeys(enter));
 follow(({ game }, before) => {
   if (game && before && latestId(game) > before.version) arrived = { id: latestId(game), at: performance.now() };
 });

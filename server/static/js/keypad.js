@@ -4,10 +4,10 @@ import { BEST_FIRST, die, FACES, isMexico, score } from "./dice.js";
 import { classes, h } from "./dom.js";
 import { t } from "./texts.js";
 
-// Three rows of seven, from best to worst. `onPick` gets the two faces.
-export function scoreKeys(onPick) {
+// Three rows of seven, from best to worst. `onPick` gets the two faces. `allowed` lists numbers such as 53.
+export function scoreKeys(onPick, allowed) {
   const key = (faces) =>
-    h("button", { class: classes({ mexico: isMexico(faces) }), "data-focus": score(faces), onclick: () => onPick(faces) }, score(faces));
+    h("button", { class: classes({ mexico: isMexico(faces) }), disabled: Boolean(allowed) && !allowed.includes(10 * faces[0] + faces[1]) && "", "data-focus": score(faces), onclick: () => onPick(faces) }, score(faces));
   return h("div", { class: "scores", role: "group", "aria-label": t("pick.score") }, BEST_FIRST.map(key));
 }
 

@@ -2,7 +2,7 @@
 // proposal.
 
 import { act } from "./commands.js";
-import { dice, rollView, score } from "./dice.js";
+import { dice, rollView, score, scoreAs } from "./dice.js";
 import { $, h, last } from "./dom.js";
 import { placeOf } from "./game.js";
 import { scoreKeys } from "./keypad.js";
@@ -15,6 +15,8 @@ import { t } from "./texts.js";
 
 const LONGEST_RUN = 24; // of strays that can be picked
 
+// Where throws are dealt to players in order, one can go to the wrong player or be missed.
+const isDealt = (game) => !game.legal_claims;
 const option = (label, onclick) => h("button", { onclick }, label);
 
 // Later throws may keep their players or be dealt again. `redeal` says which is likelier.
@@ -36,6 +38,7 @@ const proposeRedeal = (game, id) => propose(game, t("effect.redeal"), [{ action:
 
 // The one change that gives a roll to the other player whom it might belong to, as a button.
 export function handOver(game, roll) {
+  if (!isDealt(game)) return null;
   const { turn, turnBefore, before } = placeOf(game, roll);
   const offer = (label, action) => option(label, () => propose(game, label, [{ action, fields: { roll: before.id } }]));
   if (turn.rolls[0] !== roll.id) {
@@ -57,30 +60,38 @@ function pickStrays(game, first, later) {
   showStep(t("fix.several"), h("p", {}, t("fix.several.how", { score: score(first.dice) })), h("div", { class: "run" }, rolls));
 }
 
-export function reviseRoll(game, roll) {
+function dealingOptions(game, roll) {
   const { turn, before, later } = placeOf(game, roll);
-  const confirm = async () => (await act("confirm", { game: game.id, roll: roll.id })) && $("#mend").close();
   const couldThrowAgain = turn.throws_left > 0 && turn.ended && last(turn.rolls) === roll.id;
+  return [
+    handOver(game, roll),
+    couldThrowAgain && missed(game, t("fix.threw_again", { name: roll.player }), { after: roll.id, same_turn: true }, false),
+    missed(game, t("fix.missed_before"), { after: before ? before.id : 0 }, true),
+    missed(game, t("fix.missed_after"), { after: roll.id }, true),
+    later.length > 1 && option(t("fix.several"), () => pickStrays(game, roll, later)),
+    later.length > 0 && [
+      option(t("fix.onward"), () => proposeRemoval(game, t("fix.onward"), { roll: roll.id, onward: true })),
+      option(t("effect.redeal"), () => proposeRedeal(game, roll.id)),
+    ],
+  ];
+}
+
+export function reviseRoll(game, roll) {
+  scoreAs(game.rules);
+  const confirm = async () => (await act("confirm", { game: game.id, roll: roll.id })) && $("#mend").close();
+  const [title, removal] = roll.source === "claim" ? [t("cup.correct", { name: roll.player }), t("cup.remove")] : [t("pick.correct", { name: roll.player }), t("fix.remove")];
   showStep(
-    t("pick.correct", { name: roll.player }),
+    title,
     h("div", { class: "as-seen" },
       keepsake(roll),
       dice(roll.dice),
-      !roll.confirmed && h("button", { class: "primary", onclick: confirm }, t("ask.yes")),
+      roll.confirmed === false && h("button", { class: "primary", onclick: confirm }, t("ask.yes")),
     ),
     scoreKeys((faces) => proposeCorrection(game, roll, faces)),
     h("div", { class: "tiles options" },
-      handOver(game, roll),
-      couldThrowAgain && missed(game, t("fix.threw_again", { name: roll.player }), { after: roll.id, same_turn: true }, false),
-      missed(game, t("fix.missed_before"), { after: before ? before.id : 0 }, true),
-      missed(game, t("fix.missed_after"), { after: roll.id }, true),
-      option(t("fix.remove"), () => proposeRemoval(game, t("fix.remove"), { roll: roll.id })),
+      option(removal, () => proposeRemoval(game, removal, { roll: roll.id })),
       roll.source === "camera" && option(t("miss.wrong"), () => offerReport(roll)),
-      later.length > 1 && option(t("fix.several"), () => pickStrays(game, roll, later)),
-      later.length > 0 && [
-        option(t("fix.onward"), () => proposeRemoval(game, t("fix.onward"), { roll: roll.id, onward: true })),
-        option(t("effect.redeal"), () => proposeRedeal(game, roll.id)),
-      ],
+      isDealt(game) && dealingOptions(game, roll),
     ),
   );
 }
@@ -90,7 +101,7 @@ export const reviseFaces = (question, onPick) =>
   showStep(t("pick.score"), h("div", { class: "as-seen" }, keepsake(question)), scoreKeys(onPick));
 
 export const mightBeTurnOf = (game) =>
-  game.turn && game.rolls.length ? game.players.filter(({ name, lives }) => lives && name !== game.turn).map(({ name }) => name) : [];
+  game.turn && game.rolls.length && isDealt(game) ? game.players.filter(({ name, lives }) => lives && name !== game.turn).map(({ name }) => name) : [];
 
 export const askWhoseTurn = (game) =>
   showStep(t("fix.whose_turn"), h("div", { class: "tiles" }, mightBeTurnOf(game).map((name) => option(nameView(name), () => proposeTurn(game, name)))));

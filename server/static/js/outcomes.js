@@ -1,7 +1,7 @@
 // How a roll, a round or a game came out, in words. What rests on a guess is said as one.
 
 import { isMexico, score } from "./dice.js";
-import { guessBehindOutcome } from "./game.js";
+import { guessBehindOutcome, hasPoints, winners } from "./game.js";
 import { listed, t } from "./texts.js";
 
 export const scoreText = ({ dice, confirmed }) => (confirmed ? score(dice) : t("guess", { score: score(dice) }));
@@ -9,21 +9,31 @@ export const scoreText = ({ dice, confirmed }) => (confirmed ? score(dice) : t("
 export const rollText = (roll) =>
   t("threw", { name: roll.player, score: roll.confirmed && isMexico(roll.dice) ? t("mexico") : scoreText(roll) });
 
-export function lossText(outcome) {
+export function lossText(outcome, game) {
   if (!outcome.losers.length) return t("round.nobody");
-  const key = outcome.losers.length > 1 ? "round.lose" : "round.loses";
-  return t(key, { name: listed(outcome.losers), count: outcome.lives_lost });
+  const [one, several] = hasPoints(game) ? ["round.owes", "round.owe"] : ["round.loses", "round.lose"];
+  return t(outcome.losers.length > 1 ? several : one, { name: listed(outcome.losers), count: outcome.lives_lost });
 }
 
+export function chargeText({ player: name, amount, confirmed }, game) {
+  const text = amount > 0
+    ? lossText({ losers: [name], lives_lost: amount }, game)
+    : t(hasPoints(game) ? "round.owes_less" : "round.regains", { name, count: -amount });
+  return confirmed === false ? `${text} (${t("unsure")})` : text;
+}
+
+export const reasonText = ({ losers, reason, dice }) => losers.length > 0 && t(`round.${reason}`, { score: score(dice) });
+
 // `guess` is an unsure roll of that round, if it has one.
-export function outcomeText(outcome, guess) {
-  if (guess) return t("if_right", { score: score(guess.dice), effect: lossText(outcome) });
-  const why = outcome.losers.length && t(`round.${outcome.reason}`, { score: score(outcome.dice) });
-  return [lossText(outcome), why, outcome.no_roll_off && t("round.no_roll_off")].filter(Boolean).join(" ");
+export function outcomeText(outcome, game, guess) {
+  if (guess) return t("if_right", { score: score(guess.dice), effect: lossText(outcome, game) });
+  return [lossText(outcome, game), reasonText(outcome), outcome.no_roll_off && t("round.no_roll_off")].filter(Boolean).join(" ");
 }
 
 export function headline(game) {
-  if (!game.winner) return t("turn", { name: game.turn });
+  if (game.lifted) return t("cup.lifts", { name: game.turn });
+  if (!game.winner) return t(game.claim ? "cup.turn" : "turn", { name: game.turn });
+  if (winners(game).length > 1) return t("wins.shared", { names: listed(winners(game)) });
   return t(guessBehindOutcome(game) ? "wins.unsure" : "wins", { name: game.winner });
 }
 

@@ -20,7 +20,7 @@ export async function load(images, path) {
 
 // The small picture that the camera kept of a roll's dice.
 export function keepsake({ id, source }) {
-  if (source === "hand" || !hasKey()) return null;
+  if (["hand", "claim"].includes(source) || !hasKey()) return null;
   if (!keepsakes.has(id)) keepsakes.set(id, request("GET", `${here}/rolls/${id}.jpg`).then(URL.createObjectURL, () => null));
   if (keepsakes.size > KEEPSAKES_HELD) {
     const [[oldest, address]] = keepsakes;

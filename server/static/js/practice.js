@@ -1,7 +1,7 @@
 // Checking the camera and teaching it. The box keeps the steps, so every phone shows the same one.
 
 import { here, read } from "./api.js";
-import { advice, isSeeing, isTroubled } from "./camera_status.js";
+import { advice, isTroubled, mayShow } from "./camera_status.js";
 import { chore, configure, practise } from "./commands.js";
 import { ask, open } from "./dialogs.js";
 import { dice } from "./dice.js";
@@ -21,12 +21,12 @@ async function begin(kind) {
 }
 
 // What the scorecard says about it: that throws do not count now, or that a new camera needs a check.
-export function practiceNote({ camera, settings }) {
+export function practiceNote({ camera, game, settings }) {
   const note = (text, ...answers) => h("div", { class: "ask" }, h("p", {}, text), h("div", { class: "answers" }, answers));
   if (camera.practice && camera.practice.running) {
     return note(t("practice.running"), button(t("practice.show"), () => open("practice")), button(t("practice.stop"), () => practise("stop")));
   }
-  if (!isSeeing(camera) || !camera.kind || settings.checked === camera.kind) return null;
+  if (!mayShow({ camera, game }) || !camera.kind || settings.checked === camera.kind) return null;
   return note(t("check.offer"), button(t("check.title"), () => begin("check"), true), button(t("check.later"), () => configure({ checked: camera.kind })));
 }
 

@@ -2,9 +2,10 @@
 
 import { advice, isCounting, isTroubled } from "./camera_status.js";
 import { act } from "./commands.js";
+import { ask } from "./dialogs.js";
 import { BEST_FIRST, dice, highFirst, score } from "./dice.js";
 import { $, h, last, paint } from "./dom.js";
-import { latestId } from "./game.js";
+import { hasPoints, latestId, playing } from "./game.js";
 import { faceKeys } from "./keypad.js";
 import { askWhoseTurn, handOver, mightBeTurnOf, proposeCorrection, proposeCounting, redealOffer, reviseFaces, reviseRoll } from "./mending.js";
 import { unscoredText } from "./outcomes.js";
@@ -52,6 +53,11 @@ const ANSWERS = {
     button(t("ask.not_playing"), () => act("pause")),
   ],
 
+  gift: ({ game }, { giver }) => [
+    playing(game).filter((name) => name !== giver.player).map((player) => button(player, () => act("gift", { roll: giver.id, player }))),
+    button(t("ask.nobody"), () => act("gift", { roll: giver.id })),
+  ],
+
   tilted: (_, { id, dice: faces }) => button([t("ask.count_anyway"), dice(faces)], () => act("restore", { roll: id })),
 
   unsure({ game }, question) {
@@ -85,12 +91,16 @@ const ANSWERS = {
 };
 
 function calm({ game, camera, settings }) {
-  const teach = settings.gesture && isCounting(camera) && game.stand_on !== null;
+  const gesture = settings.gesture && isCounting(camera) && game.stand_on !== null && t("hint.gesture");
+  const cup = game.lifted ? t(isCounting(camera) ? "cup.lift_now" : "cup.tap_dice") : game.hidden && t("cup.hint");
+  const finish = async () => (await ask(t("finish.ask"), t("finish"))) && act("finish", { game: game.id });
+  const offers = [
+    game.rolls.length > 0 && handOver(game, last(game.rolls)),
+    mightBeTurnOf(game).length > 0 && button(t("fix.whose_turn"), () => askWhoseTurn(game)),
+    hasPoints(game) && !game.winner && button(t("finish"), finish),
+  ].filter(Boolean);
   return [
-    hint(isTroubled(camera) ? advice(camera) : game.winner ? unscoredText(game) : teach && t("hint.gesture")),
-    h("div", { class: "answers" },
-      game.rolls.length > 0 && handOver(game, last(game.rolls)),
-      mightBeTurnOf(game).length > 0 && button(t("fix.whose_turn"), () => askWhoseTurn(game)),
-    ),
+    hint(isTroubled(camera) ? advice(camera) : game.winner ? unscoredText(game) : gesture || cup),
+    offers.length > 0 && h("div", { class: "answers" }, offers),
   ];
 }

@@ -3,7 +3,7 @@
 import { act } from "./commands.js";
 import { ask } from "./dialogs.js";
 import { $, h, icon, paint } from "./dom.js";
-import { stillHere } from "./game.js";
+import { playing, stillHere } from "./game.js";
 import { nameView } from "./names.js";
 import { t } from "./texts.js";
 
@@ -26,15 +26,25 @@ export function seatRows(names, { onOrder, onRemove, removable = () => true }) {
   );
 }
 
+// With one opponent left, it ends the game.
+export async function sitOut(game, name) {
+  const others = playing(game).filter((other) => other !== name);
+  const ends = others.length === 1 && !game.latecomers.length;
+  const question = ends ? t("players.leave.ends", { name, winner: others[0] }) : t("players.leave.ask", { name });
+  return (await ask(question, t("players.leave"))) && act("leave", { game: game.id, player: name });
+}
+
 export function drawSeating(game) {
   const names = stillHere(game);
   paint($("#seating"), [game.id, game.players, game.gone], () =>
     seatRows(names, {
       onOrder: (order) => act("reseat", { players: [...order, ...game.gone] }),
-      onRemove: async (name) => (await ask(t("players.leave.ask", { name }), t("players.leave"))) && act("leave", { game: game.id, player: name }),
+      onRemove: (name) => sitOut(game, name),
       removable: (name) => game.latecomers.includes(name) || game.players.some((p) => p.name === name && p.lives),
     }),
   );
+  const away = game.gone.filter((name) => !game.deleted.includes(name));
+  paint($("#sitting-out"), away, () => away.map((name) => h("button", { onclick: () => act("join", { player: name }) }, t("players.back", { name }))));
 }
 
 $("#join").onsubmit = async (event) => {

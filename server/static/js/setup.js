@@ -5,10 +5,10 @@ import { act, startGame } from "./commands.js";
 import { recallInTab, rememberInTab } from "./device.js";
 import { ask, toast } from "./dialogs.js";
 import { $, h, paint } from "./dom.js";
-import { show, valuesIn } from "./forms.js";
 import { nextPlayers } from "./game.js";
 import { shown } from "./live.js";
 import { nameView } from "./names.js";
+import { nextGame, rulesIn, showRules } from "./rules_form.js";
 import { seatRows } from "./seating.js";
 import { listed, t } from "./texts.js";
 
@@ -23,23 +23,23 @@ let lobby;
 const gameId = () => (shown().game ? shown().game.id : 0);
 
 // A draft belongs to the game that it would replace, so it lapses once anyone starts another.
-const draft = () => [recallInTab(DRAFT)].find((saved) => saved && saved.game === gameId());
-const save = () => rememberInTab(DRAFT, { game: gameId(), names, typed: input.value, rules: valuesIn(form) });
+const draft = () => [recallInTab(DRAFT)].find((saved) => saved && saved.choice && saved.game === gameId());
+const save = () => rememberInTab(DRAFT, { game: gameId(), names, typed: input.value, choice: rulesIn(form) });
 
 export const isSettingUp = () => !shown().game || Boolean(draft());
 export const endSetup = () => rememberInTab(DRAFT, null);
 
 export function beginSetup() {
   const { game, settings } = shown();
-  if (!draft()) rememberInTab(DRAFT, { game: gameId(), names: game ? nextPlayers(game) : [], typed: "", rules: settings.rules });
+  if (!draft()) rememberInTab(DRAFT, { game: gameId(), names: game ? nextPlayers(game) : [], typed: "", choice: nextGame(settings) });
 }
 
 export function drawSetup(wanted, newLobby) {
   lobby = newLobby;
   if (wanted && (form.hidden || !draft())) {
-    const { typed, rules, names: seated } = draft() || { typed: "", rules: shown().settings.rules, names: [] };
+    const { typed, choice, names: seated } = draft() || { typed: "", choice: nextGame(shown().settings), names: [] };
     [names, input.value] = [seated, typed];
-    show(form, rules);
+    showRules(form, choice);
     save();
   }
   form.hidden = !wanted;
@@ -106,7 +106,7 @@ $("#start").onclick = async () => {
   if (input.value.trim() && !(await addTyped())) return;
   if (names.length < FEWEST) return toast(t("error.player_count"));
   if (game && !game.winner && !(await ask(t("setup.abandon.ask"), t("new_game")))) return;
-  startGame({ game: game ? game.id : 0, players: names, rules: valuesIn(form) });
+  startGame({ game: game ? game.id : 0, players: names, ...rulesIn(form) });
 };
 
 $("#reopen").onclick = () => act("reopen", { game: lobby.unfinished.id });

@@ -2,19 +2,20 @@ import { announce } from "../announcer.js";
 import { here } from "../api.js";
 import { drawSeats, drawStage } from "../board.js";
 import { drawCamera, filmIfAsked } from "../camera_sheet.js";
-import { isSeeing } from "../camera_status.js";
+import { mayShow } from "../camera_status.js";
 import { act, configure, stand, startGame } from "../commands.js";
 import { closeAll } from "../dialogs.js";
 import { $, $$, h, paint } from "../dom.js";
 import { show, valueOf } from "../forms.js";
-import { nextPlayers, rollsById, stillHere } from "../game.js";
-import { drawHandEntry, toggleKeypad } from "../hand_entry.js";
+import { nextPlayers, stillHere } from "../game.js";
 import "../links.js";
 import { follow, shown } from "../live.js";
-import { mightBeTurnOf, proposeTurn, reviseRoll } from "../mending.js";
-import { scoreText, undoText } from "../outcomes.js";
+import { reviseRoll } from "../mending.js";
+import { drawMoves } from "../moves.js";
+import { undoText } from "../outcomes.js";
 import "../photo.js";
 import { keepFresh, load } from "../pictures.js";
+import { openPlayer } from "../player_sheet.js";
 import { practiceNote } from "../practice.js";
 import { drawPrompt } from "../prompt.js";
 import { roundsView } from "../rounds.js";
@@ -45,24 +46,18 @@ function draw() {
 function drawGame(state) {
   const [{ game }, plays] = [state, Boolean(lobby)];
   const onRoll = plays && ((roll) => reviseRoll(shown().game, roll));
-  const onName = (name) => proposeTurn(shown().game, name);
   $("#game").classList.toggle("roomy", stillHere(game).length <= ROOMY_UP_TO);
-  drawHandEntry(game, plays);
+  drawMoves(game, plays, draw);
   drawControls(game);
   drawPrompt($("#prompt"), state, plays);
   drawStage($("#stage"), state, onRoll);
-  drawSeats($("#seats"), state, { onRoll, onName, tappable: plays ? mightBeTurnOf(game) : [] });
+  drawSeats($("#seats"), state, { onRoll, onName: plays && openPlayer });
   drawSeating(game);
   const lists = [$("#side"), $("#rounds")].filter((list) => list.offsetParent !== null);
   for (const list of lists) paint(list, [game, plays], () => roundsView(game, onRoll));
 }
 
 function drawControls(game) {
-  const standing = rollsById(game).get(game.stand_on);
-  $("#stand").textContent = standing ? t("stand.on", { score: scoreText(standing) }) : t("stand");
-  $("#stand").dataset.about = game.stand_on;
-  $("#stand").disabled = !standing;
-  $("#stand").hidden = Boolean(game.winner);
   $("#rematch").hidden = $("#next-game").hidden = !game.winner;
   $("#undo").dataset.about = game.undo && game.undo.event;
   $("#undo").disabled = !game.undo;
@@ -83,13 +78,12 @@ const setUp = andDraw(() => {
   refreshLobby();
 });
 
-$("#stand").onclick = stand;
 $("#undo").onclick = () => act("undo", { event: shown().game.undo.event }, { label: $("#undo").textContent });
-$("#enter").onclick = andDraw(toggleKeypad);
 $("#rematch").onclick = () => {
+  const { kind } = shown().game;
   const players = nextPlayers(shown().game);
   if (players.length < 2) setUp();
-  else startGame({ players, version: shown().version });
+  else startGame({ kind, players, version: shown().version });
 };
 $("#new-game").onclick = $("#next-game").onclick = setUp;
 $("#setup-cancel").onclick = andDraw(endSetup);
@@ -115,4 +109,4 @@ follow((now, before) => {
   draw();
   announce(now, before);
 });
-keepFresh($$(".preview"), () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg?upright=1`);
+keepFresh($$(".preview"), () => shown() && mayShow(shown()) && `${here}/camera.jpg?upright=1`);

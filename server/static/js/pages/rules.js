@@ -1,28 +1,48 @@
-import { BEST_FIRST, rollView } from "../dice.js";
-import { $, fill, h, paint } from "../dom.js";
+import { BEST_FIRST, rollView, scoreAs } from "../dice.js";
+import { $, h, paint } from "../dom.js";
 import { follow } from "../live.js";
+import { nextGame } from "../rules_form.js";
 import { enter } from "../shell.js";
 import { t } from "../texts.js";
 
-function explain(rules, { gesture, forfeit }) {
-  return [
-    t("rules.lives", { count: rules.lives }),
-    t("rules.score"),
+const together = (...sentences) => sentences.filter(Boolean).join(" ");
+
+// `unit` is what a loss costs: "lives" or "points".
+const EXPLANATIONS = {
+  mexico: (rules, { gesture, forfeit }, unit) => [
+    together(t("rules.score"), rules.hundreds && t("rules.hundreds")),
     t("rules.turn"),
-    t("rules.limit"),
+    rules.keep !== "none" && together(t(`rules.keep.${rules.keep}`), t("rules.keep.how")),
+    t(`rules.limit.${rules.limit}`),
     rules.free_31 && t("rules.free_31"),
-    [t("rules.lowest"), t(`rules.tie.${rules.tie}`), forfeit && `(${forfeit})`].filter(Boolean).join(" "),
+    unit === "points" && rules.gift_31 && t("rules.gift_31"),
+    unit === "points" && rules.knight && t("rules.knight"),
+    together(t(`rules.lowest.${unit}`), t(rules.tie === "all" && unit === "points" ? "rules.tie.each" : `rules.tie.${rules.tie}`), forfeit && `(${forfeit})`),
     rules.stakes !== "one" && t(`rules.stakes.${rules.stakes}`),
     rules.tie === "roll_off" && t("rules.roll_off"),
     t(`rules.next_leader.${rules.next_leader}`),
     t("rules.void"),
-    [t("rules.stand"), gesture && t("rules.gesture"), rules.auto_stand && t("rules.auto_stand")].filter(Boolean).join(" "),
-  ].filter(Boolean);
+    together(t("rules.stand"), gesture && t("rules.gesture"), rules.auto_stand && t("rules.auto_stand")),
+  ],
+  maexchen: (rules, { forfeit }, unit) => [
+    t("rules.score"),
+    together(t("rules.claim"), t(rules.equal_claim ? "rules.claim.equal" : "rules.claim.higher")),
+    together(t("rules.doubt"), t(`rules.cost.${unit}`), forfeit && `(${forfeit})`),
+    t("rules.claim.21"),
+    t("rules.next_leader.loser"),
+    t("rules.hidden"),
+  ],
+};
+
+function aim({ scoring, lives, rounds }) {
+  if (scoring === "lives") return t("rules.lives", { count: lives });
+  return together(t("rules.points"), rounds ? t("rules.rounds", { count: rounds }) : t("rules.finish"));
 }
 
-fill($("#order"), BEST_FIRST.map((dice) => h("li", {}, rollView({ dice }))));
 enter(() => {});
 follow(({ game, settings }) => {
-  const lines = explain(game && game.turn ? game.rules : settings.rules, settings);
+  const { kind, rules } = game && game.turn ? game : nextGame(settings);
+  const lines = [aim(rules), ...EXPLANATIONS[kind](rules, settings, rules.scoring), t("rules.penalty")].filter(Boolean);
   paint($("#rules"), lines, () => lines.map((line) => h("li", {}, line)));
+  paint($("#order"), scoreAs(rules), () => BEST_FIRST.map((dice) => h("li", {}, rollView({ dice }))));
 });

@@ -1,14 +1,14 @@
 import { announce } from "../announcer.js";
 import { here } from "../api.js";
 import { drawSeats, drawStage } from "../board.js";
-import { advice, drawStatus, isCounting, isSeeing, isTroubled } from "../camera_status.js";
+import { advice, drawStatus, isCounting, isTroubled, mayShow } from "../camera_status.js";
 import { changes } from "../changes.js";
 import { stand } from "../commands.js";
-import { dice } from "../dice.js";
-import { $, fill, h, paint } from "../dom.js";
+import { $, fill, paint } from "../dom.js";
 import { follow, shown } from "../live.js";
+import { moments } from "../moments.js";
 import { fitAll, fitted } from "../names.js";
-import { lossText, unscoredText } from "../outcomes.js";
+import { unscoredText } from "../outcomes.js";
 import { keepFresh, load } from "../pictures.js";
 import { openQuestions } from "../questions.js";
 import { enter } from "../shell.js";
@@ -16,13 +16,13 @@ import { onSpaceBar } from "../space_bar.js";
 import { t } from "../texts.js";
 import { keepAwake } from "../wake_lock.js";
 
-const MOMENT_MS = { mexico: 2500, loss: 4000, winner: 7000 };
 let timer, plays;
 
 function hint({ game, camera, settings }) {
   if (camera.practice && camera.practice.running) return t("practice.running");
   if (isTroubled(camera)) return advice(camera);
   if (game && game.winner) return unscoredText(game);
+  if (game && game.lifted) return t(isCounting(camera) ? "cup.lift_now" : "cup.tap_dice");
   return game && game.stand_on && settings.gesture && isCounting(camera) && t("hint.gesture");
 }
 
@@ -34,23 +34,13 @@ function drawNotice(state) {
   fitAll($("#notice"));
 }
 
-function moments({ mexico, outcome, winner }, { forfeit }) {
-  const headline = (text) => h("strong", {}, text);
-  return [
-    mexico && ["mexico", dice(mexico.dice), headline(t("mexico")), h("p", {}, mexico.player)],
-    outcome && outcome.losers.length &&
-      ["loss", dice(outcome.dice), headline(lossText(outcome)), forfeit && h("p", { class: "forfeit" }, forfeit)],
-    winner && ["winner", dice([2, 1]), headline(t("wins", { name: winner }))],
-  ].filter(Boolean);
-}
-
 function celebrate([first, ...later]) {
   clearTimeout(timer);
   $("#moment").hidden = !first;
   if (!first) return;
-  const [kind, ...content] = first;
+  const [lasts, ...content] = first;
   fill($("#moment"), content);
-  timer = setTimeout(() => celebrate(later), MOMENT_MS[kind]);
+  timer = setTimeout(() => celebrate(later), lasts);
 }
 
 enter((lobby) => {
@@ -64,9 +54,9 @@ follow((now, before) => {
   drawStage($("#stage"), now);
   drawSeats($("#seats"), now);
   drawNotice(now);
-  if (before && now.version !== before.version) celebrate(moments(changes(now, before), now.settings));
+  if (before && now.version !== before.version) celebrate(moments(changes(now, before), now));
   announce(now, before);
 });
 onSpaceBar(() => plays && stand());
-keepFresh([$(".preview")], () => shown() && isSeeing(shown().camera) && `${here}/camera.jpg?upright=1`);
+keepFresh([$(".preview")], () => shown() && mayShow(shown()) && `${here}/camera.jpg?upright=1`);
 keepAwake();

@@ -1,0 +1,48 @@
+// What a tap on a player offers: a penalty, their turn or their claim, and sitting out.
+
+import { act } from "./commands.js";
+import { hearts } from "./dice.js";
+import { $, h, paint } from "./dom.js";
+import { hasPoints } from "./game.js";
+import { scoreKeys } from "./keypad.js";
+import { follow, shown } from "./live.js";
+import { mightBeTurnOf, proposeTurn } from "./mending.js";
+import { claim } from "./moves.js";
+import { showStep } from "./proposal.js";
+import { sitOut } from "./seating.js";
+import { t } from "./texts.js";
+
+let open = null; // { name, body }
+
+function view(game, { name, lives, points }) {
+  const closing = async (done) => (await done) && $("#mend").close();
+  const step = (sign) => {
+    const amount = hasPoints(game) ? sign : -sign;
+    const label = `${sign > 0 ? "+" : "−"} ${t(hasPoints(game) ? "points" : "lives", { count: 1 })}`;
+    const isPossible = hasPoints(game) ? sign > 0 || points > 0 : sign > 0 || lives > 0;
+    return h("button", { class: "big", disabled: !isPossible && "", "data-focus": sign, onclick: () => act("penalty", { game: game.id, player: name, amount }, { label }) }, label);
+  };
+  const mayClaim = lives > 0 && game.legal_claims && game.legal_claims.length > 0;
+  return [
+    h("p", { class: "task" }, hasPoints(game) ? t("points", { count: points }) : hearts(lives, game.rules.lives, 8)),
+    h("div", { class: "tiles" }, step(-1), step(1)),
+    mayClaim && [h("p", {}, t("cup.pick", { name })), scoreKeys((faces) => closing(claim(faces, name)), game.legal_claims)],
+    mightBeTurnOf(game).includes(name) && h("button", { onclick: () => proposeTurn(game, name) }, t("fix.turn", { name })),
+    lives > 0 && h("button", { onclick: () => closing(sitOut(game, name)) }, t("players.leave")),
+  ];
+}
+
+function draw({ game }) {
+  if (!open || !open.body.isConnected || !$("#mend").open) return;
+  const player = game && !game.winner && game.players.find(({ name }) => name === open.name);
+  if (!player) return $("#mend").close();
+  open.body.dataset.about = JSON.stringify(player);
+  paint(open.body, [player, game.turn, game.legal_claims], () => view(game, player));
+}
+
+export function openPlayer(name) {
+  open = { name, body: h("div", { class: "stack" }) };
+  showStep(name, open.body);
+  draw(shown());
+}
+follow(draw);
