@@ -18,13 +18,14 @@ SHAKEN, SHAKEN_S = 0.006, 3  # lengths of the picture in a second, for so many s
 GLARE_EVERY_S = 2.0
 BLINDING, NO_WHITE_TABLE, GLARING = 250, 200, 0.02  # two grey levels, and a share of the picture
 AT_EDGE = 0.3  # lengths of a die
+GONE_S = 0.8  # without the other die: it has rolled out of the picture
 THROWS_REMEMBERED, OFTEN, PROVEN = 6, 3, 3
 
 
 class Advice:
     def __init__(self) -> None:
         self._is_low = self._glares = False
-        self._looked_at = -math.inf
+        self._looked_at, self._whole_at = -math.inf, math.inf
         self._shakes = deque[tuple[float, float]]()
         self._at_edge = deque[bool](maxlen=THROWS_REMEMBERED)
         self._sure_in_a_row = 0
@@ -49,7 +50,8 @@ class Advice:
         """A camera that reads every throw surely is left in peace."""
         return next(iter(self.causes), None) if self._sure_in_a_row < PROVEN else None
 
-    def see(self, seen: Observation, picture: Picture) -> None:
+    def see(self, seen: Observation, picture: Picture, is_short: bool) -> None:
+        """`is_short` while a throw lacks a die."""
         (height, width), (a, b, c, d) = picture.shape[:2], seen.camera
         if seen.afresh:
             self._sure_in_a_row, self._looked_at = 0, -math.inf
@@ -61,6 +63,11 @@ class Advice:
         # From very low, a side passes for the top of some dice, so the longest normal counts.
         if normals := [math.hypot(*die.normal) for die in seen.sightings if die.is_die]:
             self._is_low = max(normals) > (HIGH_ENOUGH if self._is_low else TOO_LOW)
+        if not is_short:
+            self._whole_at = seen.time
+        elif seen.time - self._whole_at > GONE_S:
+            self._whole_at = math.inf  # once for each throw
+            self.note_throw([], False, picture)
         if seen.time - self._looked_at > GLARE_EVERY_S:
             self._glares, self._looked_at = _has_glare(picture), seen.time
 

@@ -94,12 +94,10 @@ class Tracker:
         if seen.regions or seen.afresh:
             self._stirred_at = seen.time
         self._is_still = seen.time - self._stirred_at > STILL_AFTER_S
-        was_short, rest = self._rests.is_short, self._rests.step(seen)
+        rest = self._rests.step(seen)
         if not isinstance(frame, TracedFrame):
-            self.advice.see(seen, picture)
+            self.advice.see(seen, picture, self._rests.is_short)
         if rest is None:
-            if self._rests.is_short and not was_short:
-                self.advice.note_throw([], False, picture)
             return None
         verdict = decide(rest, self._weights, self.cup, self.keep)
         if verdict.kind in ("push", "nothing"):

@@ -77,11 +77,11 @@ def test_faces_that_only_came_up_together_are_never_sure(pupil):
     assert all(word.endswith("?") for word in read(pupil, "31 42", numerals=True).split())
 
 
-def test_a_lesson_of_wrong_labels_takes_no_effect(pupil):
+def test_a_lesson_of_wrong_labels_takes_no_effect(pupil, reader):
     taught = examples()
     shifted = [replace(x, faces=other.faces) for x, other in itertools.pairwise(taught)]
     assert not pupil.teach(shifted).passed
-    assert read(pupil, "54 61 32 66") == "54 61 32 66"
+    assert read(pupil, "54 61 32 66") == read(reader, "54 61 32 66")
 
 
 def test_a_die_printed_on_the_table_is_no_die_but_one_that_lies_elsewhere_is(pupil):

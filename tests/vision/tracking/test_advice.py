@@ -40,5 +40,5 @@ def test_glare_is_named_until_the_camera_has_proved_itself(reader):
 def test_throws_that_keep_landing_at_the_edge_are_named(reader):
     film = Film("tests/1", fps=10).wait(1)
     for _ in range(3):
-        film.throw(5, 3, spots=[(320, 200), (630, 180)]).wait(1.2).pick_up()
+        film.throw(5, 3, spots=[(320, 200), (630, 180)]).wait(1.5).pick_up()
     assert status_after(reader, film.wait(0.5)) == "edge"
