@@ -7,7 +7,9 @@ import { ask, open, toast } from "../dialogs.js";
 import { $, $$, h, paint } from "../dom.js";
 import { show, valueOf, valuesIn } from "../forms.js";
 import "../links.js";
+import { drawMisses, readingsText } from "../miss_list.js";
 import { load } from "../pictures.js";
+import { asSettings, nextGame, rulesIn, showRules } from "../rules_form.js";
 import { enter } from "../shell.js";
 import { t } from "../texts.js";
 
@@ -34,7 +36,7 @@ function newCard(name) {
   $(".tv", card).href = `/t/${encodeURIComponent(name)}/tv`;
   $(".remove", card).hidden = name === "main";
   $("[name=source]", card).onchange = ({ target }) => change("PUT", `${path}/camera`, { source: target.value });
-  $(".rules", card).onchange = () => refreshed(configure({ rules: valuesIn($(".rules", card)) }, name));
+  $(".rules", card).onchange = () => refreshed(configure(asSettings(rulesIn(card)), name));
   $(".settings", card).onchange = ({ target }) => refreshed(configure({ [target.name]: valueOf(target) }, name));
   $(".area", card).onclick = () => editArea(name, now().state.settings.area);
   $(".renew", card).onclick = async () => (await ask(t("host.renew.ask"), t("host.renew"))) && change("POST", `${path}/key`);
@@ -49,7 +51,7 @@ function newCard(name) {
   return card;
 }
 
-function drawCard(card, { state, camera, camera_problem: problem }) {
+function drawCard(card, { state, camera, camera_problem: problem, readings }) {
   const choices = [{ source: "none", name: t("host.no_camera") }, ...cameras];
   const unlisted = !choices.some(({ source }) => source === camera);
   const option = ({ source, name }) => h("option", { value: source, selected: source === camera && "" }, name);
@@ -59,8 +61,9 @@ function drawCard(card, { state, camera, camera_problem: problem }) {
   ]);
   drawStatus($(".pill", card), state.camera);
   $(".problem", card).textContent = camera === "auto" ? "" : problem;
+  $(".readings", card).textContent = readingsText(readings);
   $(".area", card).disabled = !isSeeing(state.camera);
-  show($(".rules", card), state.settings.rules);
+  showRules(card, nextGame(state.settings));
   show($(".settings", card), state.settings);
 }
 
@@ -75,6 +78,7 @@ async function refresh() {
   overview.tables.forEach((table) => drawCard(cards.get(table.name), table));
   $("#unsaved").hidden = overview.tables[0].state.saving;
   drawPlayers(overview.players);
+  drawMisses();
 }
 
 // The chosen player stays chosen. If they are gone, nobody is, and the buttons do nothing.
