@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import statistics
 import subprocess
 import sys
@@ -22,12 +21,12 @@ from models.training.footage import Film, Look
 from vision import open_source
 
 from . import archive, yardstick
-from .serving import MAIN, Server, Stream, free_port
+from .serving import Server, Stream, free_port
 
 Figures = dict[str, Any]
 PLAYERS = "Ana", "Rui", "Eva", "Ivo"
 PHONE = Look(size=(960, 540), die_px=46)
-PHONE_FPS, NIGHT_FPS = 8, 5
+PHONE_FPS = 8
 
 
 def _median_ms(work: Callable[[], object], times: int) -> float:
@@ -60,10 +59,8 @@ def pages(folder: Path) -> Figures:
         return {**figures, "ratio": round(figures["ms_to_100"] / figures["ms_to_1"], 1)}
 
 
-def _phone_film(
-    seed: str, throws: int, look: Look = PHONE, fps: int = PHONE_FPS
-) -> tuple[list[tuple[float, bytes]], list[list[int]]]:
-    film = Film(seed, look, fps).wait(1)
+def _phone_film(seed: str, throws: int) -> tuple[list[tuple[float, bytes]], list[list[int]]]:
+    film = Film(seed, PHONE, PHONE_FPS).wait(1)
     for _ in range(throws):
         film.throw(film.chance.randint(1, 6), film.chance.randint(1, 6)).wait(1.5).pick_up().wait(1)
     quality = [cv2.IMWRITE_JPEG_QUALITY, 75]
@@ -129,34 +126,6 @@ def still_table(folder: Path) -> Figures:
     return {**shares, "ratio": round(share / bare, 2), "megabytes": megabytes}
 
 
-def night(folder: Path) -> Figures:
-    """Eight hours of frames, with rematches and pages that come and go; against its first hour."""
-    frames, thrown = _phone_film("night", 12, Look(), NIGHT_FPS)
-    length, hours, chance = frames[-1][0] + 1 / NIGHT_FPS, list[Figures](), random.Random(1)
-    with Server(folder) as server:
-        server.start_game(*PLAYERS)
-        clock, rolls, rounds = 0.0, 0, 0
-        while len(hours) < 8:
-            with closing(server.stream()) as stream:
-                version = next(stream)["version"]
-                for at, jpeg in frames:
-                    server.call("POST", f"{MAIN}/frames?time={clock + at}", jpeg)
-                    if chance.random() < 0.02:
-                        server.call("GET", f"{MAIN}/camera.jpg")
-            state, clock, rounds = server.state(), clock + length, rounds + 1
-            rolls += state["version"] - version
-            if state["game"]["winner"]:
-                server.start_game(*PLAYERS)
-            if clock >= 3600 * (len(hours) + 1):
-                server.call("GET", "/api/ranking")
-                time.sleep(0.5)
-                hours.append(server.usage())
-                click.echo(f"hour {len(hours)}: {hours[-1]}", err=True)
-    by_hour = {what: [hour[what] for hour in hours] for what in ("megabytes", "threads", "files")}
-    growth = round(hours[-1]["megabytes"] / hours[0]["megabytes"], 2)
-    return {"throws": rounds * len(thrown), "rolls": rolls, **by_hour, "ratio": growth}
-
-
 def many_games(folder: Path) -> Figures:
     """With 10,000 stored games; the baseline has 1,000."""
 
@@ -182,9 +151,7 @@ def many_games(folder: Path) -> Figures:
     }
 
 
-TRIALS = {
-    trial.__name__: trial for trial in (pages, phones, start_up, still_table, many_games, night)
-}
+TRIALS = {trial.__name__: trial for trial in (pages, phones, start_up, still_table, many_games)}
 
 
 @click.command(help=__doc__)
