@@ -12,6 +12,9 @@ from pathlib import Path
 import click
 
 from mexico import Game, Rules
+from server.storage.database import is_sound
+from server.storage.folder import DataFolder
+from server.tables import survey
 
 from .serving import MAIN, Server
 
@@ -36,7 +39,7 @@ def survive(folder: Path, kills: int, seed: int = 1) -> dict[str, int]:
         return f"{MAIN}/actions", {"action": "roll", "dice": dice, **request}
 
     with Server(folder) as server:
-        for _ in range(kills):
+        for kill in range(1, kills + 1):
             killer = threading.Timer(chance.uniform(0.02, 0.25), server.process.kill)
             killer.start()
             with suppress(OSError, http.client.HTTPException):
@@ -54,11 +57,17 @@ def survive(folder: Path, kills: int, seed: int = 1) -> dict[str, int]:
             same = rolls == [(throw.player, throw.dice.dice) for throw in game.throws]
             whole = kept >= len(sent) - 1 and state["version"] == len(sent)
             counts["lost_or_doubled"] += not (same and whole)
-    return counts
+            if kill % 100 == 0:
+                click.echo(f"after {kill}: {counts}", err=True)
+    # Each start also takes a backup, so the kills fall in those too.
+    files = [*folder.rglob("*.db")]
+    unsound = sum(not is_sound(file, thoroughly=True) for file in files)
+    spoilt = len(survey.of_folder(DataFolder(folder)).games)
+    return {**counts, "files": len(files), "damaged": unsound + spoilt}
 
 
 @click.command(help=__doc__)
-@click.option("--kills", default=200, show_default=True)
+@click.option("--kills", default=1000, show_default=True)
 def main(kills: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         click.echo(json.dumps(survive(Path(folder), kills)))

@@ -1,24 +1,44 @@
 """Picture files, as people save them, to upright BGR pixels."""
 
 import io
+import math
+import threading
 import warnings
+from collections.abc import Callable
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
+from PIL.TiffImagePlugin import TiffImageFile
 
 from .errors import PictureError
-from .reading import Picture
+from .reading import Array, Picture
 
 MOST_PIXELS = 64_500_000  # a 64-megapixel phone
 MOST_BYTES = 400_000_000  # that many pixels as an uncompressed 16-bit TIFF
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 END_OF_JPEG = b"\xff\xd9"
+LONGEST_SIDE = 65_535  # a JPEG's. Decoders spend memory on each row and column too
+# Of a decoder's memory, under `shrunk_to`: more than a full-HD frame takes, and than a photo does.
+LARGE_BYTES, MOST_WORKING_BYTES = 17_000_000, 205_000_000
+BAND_PIXELS = 500_000
+JPEG_SCALES = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
+
+Band = Callable[[int, int], Image.Image]  # the rows from one to before another
+
+_one_at_a_time = threading.Lock()
 
 # Pillow's own limit is above ours, and its remarks on odd metadata help nobody here.
 warnings.filterwarnings("ignore", module=r"PIL\.")
+PngImagePlugin.MAX_TEXT_MEMORY = 8_000_000  # unpacked as the header is read
 
 
 def load_picture(path: str | Path) -> Picture:
@@ -33,8 +53,12 @@ def load_picture(path: str | Path) -> Picture:
         raise PictureError(f"cannot open the file: {str(error.strerror).lower()}") from error
 
 
-def decode_picture(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
-    """A picture of more than `most_pixels` is refused from its header, before decoding."""
+def decode_picture(data: bytes, most_pixels: int = MOST_PIXELS, shrunk_to: int = 0) -> Picture:
+    """A picture of more than `most_pixels` is refused from its header, before decoding.
+
+    `shrunk_to` saves memory: the sides are divided by a whole number, to leave at most that many
+    pixels, and large pictures take turns.
+    """
     if not data:
         raise PictureError("the file is empty")
     if data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS:
@@ -45,9 +69,17 @@ def decode_picture(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
     too_large = f"the picture is too large: the limit is {most_pixels / 1e6:g} megapixels"
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            if image.width * image.height > most_pixels:
+            pixels = image.width * image.height
+            if pixels > most_pixels:
                 raise PictureError(too_large)
-            return _decode(image, data)
+            if max(image.size) > LONGEST_SIDE:
+                raise PictureError(f"the picture is too long: the limit is {LONGEST_SIDE} pixels")
+            factor = math.ceil(math.sqrt(pixels / (shrunk_to or pixels)))
+            working = _working_bytes(image) if shrunk_to else 0
+            if working > MOST_WORKING_BYTES:
+                raise PictureError("this picture takes too much memory to read: save it as JPEG")
+            with _one_at_a_time if working > LARGE_BYTES else nullcontext():
+                return _decode(image, data, factor)
     except Image.DecompressionBombError as error:
         raise PictureError(too_large) from error
     except UnidentifiedImageError as error:
@@ -66,18 +98,67 @@ def encode_jpeg(picture: Picture, longest_side: int, quality: int = 75) -> bytes
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def _decode(image: Image.Image, data: bytes) -> Picture:
-    # OpenCV is quicker, but would pad a cut-off file with grey and say nothing.
-    if image.format == "JPEG" and image.mode != "CMYK" and data.endswith(END_OF_JPEG):
-        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-        if picture is not None:
-            return picture
-    image = ImageOps.exif_transpose(image)
+def _working_bytes(image: Image.Image) -> int:
+    """At worst. Most decoders hold two copies, of four bytes a pixel."""
+    pixels = image.width * image.height
+    if isinstance(
+        image, TiffImageFile
+    ):  # also a whole strip or tile, however large it claims to be
+        tags, tag = image.tag_v2, ExifTags.Base
+        rows = tags.get(tag.TileLength) or min(tags.get(tag.RowsPerStrip, pixels), image.height)
+        piece = int(rows * (tags.get(tag.TileWidth) or image.width))
+        return max(8 * pixels, 4 * pixels + 8 * piece)
+    return pixels * (20 if image.format == "WEBP" and getattr(image, "is_animated", False) else 8)
+
+
+def _decode(image: Image.Image, data: bytes, factor: int) -> Picture:
+    with closing(image):  # frees its pixels before the next picture has its turn
+        if image.format in ("JPEG", "MPO"):
+            scale = min((scale for scale in JPEG_SCALES if scale >= factor), default=8)
+            # OpenCV is quicker, but would pad a cut-off file with grey and say nothing.
+            if image.mode != "CMYK" and data.endswith(END_OF_JPEG):
+                picture = cv2.imdecode(np.frombuffer(data, np.uint8), JPEG_SCALES[scale])
+                if picture is not None:
+                    return picture
+            image.draft(None, (max(image.width // scale, 1), max(image.height // scale, 1)))
+            factor = 1
+        flat = _flattened(_bands(image, data), image, factor)
+        flat.getexif()[ExifTags.Base.Orientation] = image.getexif().get(
+            ExifTags.Base.Orientation, 1
+        )
+    ImageOps.exif_transpose(flat, in_place=True)
+    return cv2.cvtColor(np.asarray(flat), cv2.COLOR_RGB2BGR)
+
+
+def _bands(image: Image.Image, data: bytes) -> Band:
+    if image.format == "WEBP" and not getattr(image, "is_animated", False):
+        # Pillow would hold four copies of it.
+        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+        if pixels is not None:
+            order = [2, 1, 0, 3][: pixels.shape[2]]
+            return lambda top, end: Image.fromarray(pixels[top:end, :, order])
+    image.load()
+    return lambda top, end: image.crop((0, top, image.width, end))
+
+
+def _flattened(band: Band, image: Image.Image, factor: int) -> Image.Image:
+    """As plain RGB. A few rows at a time, so that no step makes another copy of the whole."""
+    step = factor * max(BAND_PIXELS // (factor * image.width), 1)
+    spans = [(top, min(top + step, image.height)) for top in range(0, image.height, step)]
+    white = None
     if image.mode.startswith(("I", "F")):  # deep grey, which Pillow would clip to white
-        grey = np.nan_to_num(np.asarray(image, np.float32)).clip(0, 65535)
-        white = next(level for level in (1, 255, 65535) if grey.max() <= level)
-        return cv2.cvtColor(cv2.convertScaleAbs(grey, alpha=255 / white), cv2.COLOR_GRAY2BGR)
-    if image.has_transparency_data:
-        backdrop = Image.new("RGBA", image.size, "grey")
-        image = Image.alpha_composite(backdrop, image.convert("RGBA"))
-    return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
+        brightest = max(_deep_grey(band(*span)).max() for span in spans)
+        white = next(level for level in (1, 255, 65535) if brightest <= level)
+    flat = Image.new("RGB", (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for top, end in spans:
+        rows = band(top, end)
+        if white:
+            rows = Image.fromarray(cv2.convertScaleAbs(_deep_grey(rows), alpha=255 / white))
+        elif rows.has_transparency_data:
+            rows = Image.alpha_composite(Image.new("RGBA", rows.size, "grey"), rows.convert("RGBA"))
+        flat.paste(rows.convert("RGB").reduce(factor), (0, top // factor))
+    return flat
+
+
+def _deep_grey(image: Image.Image) -> Array:
+    return np.nan_to_num(np.asarray(image, np.float32)).clip(0, 65535)

@@ -24,6 +24,6 @@ def backup(file: Path, data: Path | None) -> None:
 @click.argument("file", type=FILE)
 @options.data
 def restore(file: Path, data: Path | None) -> None:
-    """Put a backup in place. Stop the server first."""
+    """Put a backup in place. Stop the server first, or use the host's page."""
     aside = backups.restore(DataFolder(data), file)
     click.echo("Restored." + (f" What was there before is kept as {aside}." if aside else ""))

@@ -1,50 +1,72 @@
 """Copies of the database, taken and put back."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from ..errors import SetupError
-from .database import is_sound, read_only, set_aside
+from .database import COMPANIONS, is_sound, read_only, set_aside
 from .folder import DataFolder, cause, sync_folder
+from .migrations import migrate
+
+
+class NoBackup(SetupError):
+    """The file is damaged, or is something else."""
 
 
 def back_up(folder: DataFolder, target: Path) -> None:
-    """Safe while the server runs."""
+    """Safe while the server runs. It writes nothing in the data folder."""
     if not folder.database.exists():
         raise SetupError(f"there is nothing to back up in {folder.path}")
     if target.exists():
         raise SetupError(f"{target} exists already: choose another name")
-    _checked_copy(folder.database, target).replace(target)
-    sync_folder(target.parent)
+    _copy(folder.database, target)
 
 
 def restore(folder: DataFolder, source: Path) -> Path | None:
-    """Returns where the database that it replaces is kept."""
-    if not source.is_file() or not source.stat().st_size:
+    """With no server running. Returns where the database that it replaces is kept."""
+    if not source.is_file():
         raise SetupError(f"there is no backup called {source}")
     with folder.claimed():
-        copy = _checked_copy(source, folder.database)
-        aside = set_aside(folder.database, "replaced") if folder.database.exists() else None
-        for leftover in (".db-wal", ".db-shm", ".damaged"):
-            folder.database.with_suffix(leftover).unlink(missing_ok=True)
-        copy.replace(folder.database)
-        sync_folder(folder.path)
+        stage(folder, source)
+        return take_staged(folder)
+
+
+def stage(folder: DataFolder, source: Path) -> None:
+    """Makes a backup ready to take the database's place, at the latest at the next start."""
+    _copy(source, folder.staged, in_this_format=True)
+
+
+def take_staged(folder: DataFolder) -> Path | None:
+    """The database must be closed. After a power cut at any step, doing it again finishes it."""
+    aside = set_aside(folder.database, "replaced") if folder.database.exists() else None
+    for ending in COMPANIONS:
+        Path(f"{folder.database}{ending}").unlink(missing_ok=True)
+    for mark in (folder.found_damaged, folder.lost):
+        mark.unlink(missing_ok=True)
+    folder.staged.replace(folder.database)
+    sync_folder(folder.path)
     return aside
 
 
-def _checked_copy(source: Path, beside: Path) -> Path:
-    copy = beside.with_name(f"{beside.name}.partial")
+def _copy(source: Path, target: Path, in_this_format: bool = False) -> None:
+    """The target is whole, checked and on disk, or it is not there."""
+    partial = target.with_name(f"{target.name}.partial")
     try:
         if not is_sound(source, thoroughly=True):
-            raise SetupError(f"{source} is damaged, or is not a Mexico database")
-        copy.unlink(missing_ok=True)
-        copy.touch(mode=0o600)  # it holds the tables' keys
-        with closing(read_only(source)) as original, closing(sqlite3.connect(copy)) as new:
+            raise NoBackup(f"{source} is damaged, or is not a Mexico database")
+        for ending in ("", "-journal", *COMPANIONS):
+            Path(f"{partial}{ending}").unlink(missing_ok=True)
+        partial.touch(mode=0o600)  # it holds the tables' keys
+        with closing(read_only(source)) as original, closing(sqlite3.connect(partial)) as new:
+            new.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
             original.backup(new)
             new.execute("PRAGMA journal_mode = DELETE")  # one file, readable on any stick
+            if in_this_format:  # what cannot be opened must fail now, with the old one in place
+                migrate(new)
+        partial.replace(target)
+        sync_folder(target.parent)
     except (OSError, sqlite3.Error) as error:
-        if copy.exists():
-            copy.unlink()
-        raise SetupError(f"cannot copy {source} to {beside}: {cause(error)}") from error
-    return copy
+        with suppress(OSError):
+            partial.unlink()
+        raise SetupError(f"cannot copy {source} to {target}: {cause(error)}") from error

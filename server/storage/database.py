@@ -2,22 +2,30 @@
 
 import itertools
 import logging
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 
 from ..errors import Refusal, SetupError
-from .folder import cause, sync_folder
+from .folder import DataFolder, cause, sync_folder, write_private
 from .migrations import FORMAT, migrate
 
 CHECKED_AT_ONCE_BYTES = 8_000_000  # a larger file is checked while the server already runs
 ROWS_AT_ONCE = 200
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+COMPANIONS = "-wal", "-shm"
+SMALLEST_BYTES = 512  # one page. SQLite takes less for a new database, and deletes its journal
 
 log = logging.getLogger("mexico")
+
+
+class NewerFormat(SetupError):
+    """The file is from a later version."""
 
 
 class Database:
@@ -26,33 +34,39 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.failing = False  # the last write was refused
-        self.damaged = False  # the server must stop; the next start sets the file aside
-        self._lock, self._mark = threading.RLock(), path.with_suffix(".damaged")
+        self.damaged = False  # it must be closed; opening it again sets the file aside
+        self._lock, self._folder = threading.RLock(), DataFolder(path.parent)
         self._idle_readers: list[sqlite3.Connection] = []
+        self._is_closed = False
         try:
             self._connection = self._open()
         except (OSError, sqlite3.Error) as error:
             raise SetupError(f"cannot open {path}: {cause(error)}") from error
 
     def _open(self) -> sqlite3.Connection:
-        small = self.path.exists() and self.path.stat().st_size < CHECKED_AT_ONCE_BYTES
-        if self.path.exists() and (not is_sound(self.path, small) or self._mark.exists()):
-            aside = set_aside(self.path, "damaged")
-            log.warning("The database was damaged. It is kept as %s, and a new one begun.", aside)
-        self._mark.unlink(missing_ok=True)
-        self.path.touch(mode=0o600)
-        connection = self._connect()
-        # Without FULL, a power cut can take back a commit in WAL mode.
-        connection.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-            "PRAGMA journal_size_limit = 4200000; PRAGMA secure_delete = FAST"
-        )
-        migrate(connection)
-        return connection
-
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-        connection.row_factory = sqlite3.Row
+        folder = self._folder
+        if self.path.exists():
+            small = self.path.stat().st_size < CHECKED_AT_ONCE_BYTES
+            if not is_sound(self.path, small) or folder.found_damaged.exists():
+                write_private(folder.lost, b"")
+                log.warning("The damaged database is kept as %s.", set_aside(self.path, "damaged"))
+        elif any(folder.backups.glob("*.db")):
+            write_private(folder.lost, b"")
+        folder.found_damaged.unlink(missing_ok=True)
+        if not self.path.exists():
+            _create(self.path)
+        connection = connect(self.path)
+        try:
+            # Without FULL, and on macOS fullfsync, a power cut can take back a commit.
+            connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                "PRAGMA journal_size_limit = 4200000; PRAGMA secure_delete = FAST;"
+                "PRAGMA fullfsync = ON"
+            )
+            migrate(connection)
+        except BaseException:
+            connection.close()
+            raise
         return connection
 
     def check(self) -> None:
@@ -67,7 +81,7 @@ class Database:
         try:
             connection = self._idle_readers.pop()
         except IndexError:
-            connection = self._connect()
+            connection = connect(self.path)
         try:
             with self._watching_for_damage():
                 connection.execute("BEGIN")
@@ -75,6 +89,8 @@ class Database:
         finally:
             connection.rollback()
             self._idle_readers.append(connection)
+            if self._is_closed:
+                self.close()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -117,9 +133,12 @@ class Database:
             self.failing = False
 
     def close(self) -> None:
+        """A reader that is still at work closes as it ends. Windows cannot move an open file."""
         with self._lock:
-            for connection in (*self._idle_readers, self._connection):
-                connection.close()
+            self._is_closed = True
+            while self._idle_readers:
+                self._idle_readers.pop().close()
+            self._connection.close()
 
     @contextmanager
     def _watching_for_damage(self) -> Iterator[None]:
@@ -133,7 +152,7 @@ class Database:
     def _note_damage(self) -> None:
         self.damaged = True
         with suppress(OSError):
-            self._mark.touch()
+            self._folder.found_damaged.touch()
 
 
 def give_way() -> None:
@@ -141,35 +160,95 @@ def give_way() -> None:
     time.sleep(0.003)
 
 
+def connect(where: Path | str, uri: bool = False) -> sqlite3.Connection:
+    connection = sqlite3.connect(where, isolation_level=None, check_same_thread=False, uri=uri)
+    connection.row_factory = sqlite3.Row
+    # One damaged byte must not fail every query that comes across it.
+    connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+    return connection
+
+
 def read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+    """On a read-only card too, where SQLite cannot make the file that its readers share."""
+    uri = f"{path.resolve().as_uri()}?mode=ro"
+    try:
+        return _reading(uri, "NORMAL")
+    except sqlite3.OperationalError:
+        if os.access(path.resolve().parent, os.W_OK):
+            raise
+    # Nobody can be writing, so it needs no locks. `immutable` would leave a journal unread.
+    if not Path(f"{path.resolve()}-wal").exists():
+        return _reading(f"{uri}&immutable=1", "NORMAL")
+    return _reading(f"{uri}&vfs={'win32' if os.name == 'nt' else 'unix'}-none", "EXCLUSIVE")
+
+
+def _reading(uri: str, locking: str) -> sqlite3.Connection:
+    connection = connect(uri, uri=True)
+    try:
+        connection.executescript(f"PRAGMA locking_mode = {locking}; PRAGMA user_version")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
 
 
 def is_sound(path: Path, thoroughly: bool) -> bool:
     """Whether it is an undamaged database of ours. One from a newer version is refused."""
+    if path.stat().st_size < SMALLEST_BYTES:
+        return False
     try:
         with closing(read_only(path)) as connection:
             format = connection.execute("PRAGMA user_version").fetchone()[0]
             if format > FORMAT:
-                raise SetupError(
+                raise NewerFormat(
                     f"{path} is from a newer version of Mexico (format {format}; this one reads "
                     f"up to {FORMAT}): upgrade, or choose another folder with --data"
                 )
-            names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-            if (format < 1 and names) or (format and not {"tables", "games", "events"} <= names):
+            if format < 1 or not _columns_of(format) <= _columns(connection):
                 return False
-            return not thoroughly or connection.execute("PRAGMA quick_check").fetchone() == ("ok",)
+            return not thoroughly or connection.execute("PRAGMA quick_check").fetchone()[0] == "ok"
+    except UnicodeDecodeError:  # in SQLite's complaint about a damaged schema
+        return False
     except sqlite3.DatabaseError as error:
         if _is_damage(error):
             return False
         raise
 
 
+def _columns(db: sqlite3.Connection) -> set[tuple[str, str]]:
+    query = (
+        "SELECT tbl_name, columns.name"
+        " FROM sqlite_master, pragma_table_info(tbl_name) AS columns WHERE rootpage"
+    )
+    return {(table, column) for table, column in db.execute(query)}
+
+
+@cache
+def _columns_of(format: int) -> set[tuple[str, str]]:
+    with closing(connect(":memory:")) as db:
+        migrate(db, format)
+        return _columns(db)
+
+
+def _create(path: Path) -> None:
+    """Whole or not at all, so that an empty file is always one that has lost its content."""
+    new = path.with_suffix(".new")
+    for ending in ("", "-journal"):
+        Path(f"{new}{ending}").unlink(missing_ok=True)
+    new.touch(mode=0o600)
+    with closing(connect(new)) as connection:
+        migrate(connection)
+    if any(Path(f"{path}{ending}").exists() for ending in COMPANIONS):
+        set_aside(path, "damaged")  # the journal of a database that is gone
+    new.replace(path)
+    sync_folder(path.parent)
+
+
 def set_aside(path: Path, why: str) -> Path:
     """Renames a database and its journal to a name that nothing else has."""
     names = (path.with_name(f"{path.stem}.{why}-{count}.db") for count in itertools.count(1))
     aside = next(name for name in names if not name.exists())
-    for ending in ("-wal", "-shm", ""):
+    for ending in (*COMPANIONS, ""):
         with suppress(FileNotFoundError):
             Path(f"{path}{ending}").rename(f"{aside}{ending}")
     sync_folder(path.parent)

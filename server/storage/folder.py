@@ -1,9 +1,12 @@
 """The data folder: where each file lives, and who may use it."""
 
+import errno
 import os
 import sqlite3
+import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -15,6 +18,13 @@ class DataFolder:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or user_data_path("mexico", appauthor=False)
         self.database = self.path / "mexico.db"
+        self.found_damaged = self.path / "mexico.damaged"  # it is set aside when next opened
+        self.lost = self.path / "mexico.lost"  # it was begun anew, and the host has yet to decide
+        self.staged = self.path / "restoring.db"
+        self.backups = self.path / "backups"
+        self.backup_place = self.path / "backups.json"
+        self.sound_games = self.path / "sound-games"
+        self.scratch = self.path / "scratch"  # backups on their way to and from the host's page
         self.host_key = self.path / "host.key"
         self.certificate = self.path / "server.pem"
         self.authority = self.path / "authority.crt"
@@ -45,7 +55,7 @@ def write_private(path: Path, content: bytes) -> None:
     with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(content)
         file.flush()
-        os.fsync(file.fileno())
+        _sync(file.fileno())
     partial.replace(path)
     sync_folder(path.parent)
 
@@ -55,10 +65,27 @@ def sync_folder(folder: Path) -> None:
     if os.name == "posix":
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            _sync(handle)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # some network drives cannot
+                raise
         finally:
             os.close(handle)
 
 
-def cause(error: Exception) -> str:
+def _sync(handle: int) -> None:
+    os.fsync(handle)
+    if sys.platform == "darwin":  # there, fsync leaves the data in the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # not every file system can do more
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+
+
+def try_writing(folder: Path) -> None:
+    """Raises `OSError` unless a file can be made there."""
+    tempfile.TemporaryFile(dir=folder).close()
+
+
+def cause(error: BaseException) -> str:
     return str(getattr(error, "strerror", None) or error).lower()

@@ -9,6 +9,7 @@ from mexico.events import event_from_dict, event_to_dict
 
 from .. import limits
 from ..errors import Refusal
+from . import damage
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,17 @@ def append(db: Connection, stored: StoredGame, ids: list[int]) -> None:
 
 
 def load(db: Connection, id: int) -> StoredGame:
+    """Raises the refusal `damaged_game` if what is stored makes no sense."""
     row = db.execute("SELECT * FROM games WHERE id = ?", (id,)).fetchone()
     if row is None:
         raise Refusal("not_found", thing="game")
-    events = db.execute("SELECT id, event FROM events WHERE game = ? ORDER BY id", (id,))
-    log = {number: event_from_dict(json.loads(event)) for number, event in events}
-    rules = Rules.from_dict(json.loads(row["rules"]))
-    game = Game.stored(json.loads(row["players"]), rules, log, row["edition"])
+    query = "SELECT id, event FROM events WHERE game = ? ORDER BY id"
+    events = db.execute(query, (id,)).fetchall()
+    with damage.costing_only(id):
+        log = {number: event_from_dict(json.loads(event)) for number, event in events}
+        rules = Rules.from_dict(json.loads(row["rules"]))
+        game = Game.stored(json.loads(row["players"]), rules, log, row["edition"])
+        damage.check(row, events, game)
     return StoredGame(id, row["table_name"], game, row["kept"])
 
 

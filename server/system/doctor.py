@@ -5,20 +5,23 @@ import json
 import shutil
 import sqlite3
 import statistics
-import tempfile
 import time
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib import resources
 from itertools import chain, takewhile
+from pathlib import Path
+from typing import NamedTuple
 
 from vision import Reader, Throw, Tracker, VisionError, open_source
 from vision.capture.sources import public_name
 
 from ..errors import SetupError
+from ..storage.copies import Copies
 from ..storage.database import is_sound
-from ..storage.folder import DataFolder, cause
+from ..storage.folder import DataFolder, cause, try_writing
 from . import certificate
 from .network import EVERYWHERE, Address, listen
 
@@ -27,6 +30,7 @@ THROW_FRAMES = 15  # the last second before a throw is reported, when the networ
 LEAST_FREE_MB = 200
 WATCHED_S = 3.5  # a camera's first frames are often dark, and shaking takes time to tell
 DEMO_FIRST_THROW = 4, 3
+PLUG_IN = "Plug one in, or use a phone as the camera."
 CAMERA_FAULTS = {
     "dark": ("too dark", "Uncover the lens, or add light."),
     "blurred": ("out of focus", "Clean and focus it."),
@@ -40,21 +44,38 @@ CAMERA_FAULTS = {
 
 @dataclass(frozen=True)
 class Finding:
+    """`fact` and `advice` are in English; `code` and `details` let a page say it otherwise."""
+
     subject: str
+    code: str
     fact: str
     advice: str | None = None  # None if all is well
+    details: dict[str, object] = field(default_factory=dict)
 
 
-def examine(folder: DataFolder, address: Address, camera: str) -> list[Finding]:
+NO_HTTPS = Finding("certificate", "no_https", "there is no HTTPS port, so no phone can be a camera")
+
+
+class Damage(NamedTuple):
+    """What cannot be read, in a database that is otherwise sound."""
+
+    games: list[int]
+    tables: list[str]
+
+
+def examine(
+    folder: DataFolder, address: Address, camera: str, survey: Callable[[DataFolder], Damage]
+) -> list[Finding]:
     served = _running_server(address)
     ports = [(address.port, "--port"), (address.https_port, "--https-port")]
     return [
         _camera(camera, served),
-        _model(),
-        _disk(folder),
-        _database(folder),
+        model(),
+        disk(folder),
+        *_database(folder, survey),
+        *backups(folder, {}),
         *(_port(address.host, port, option, bool(served)) for port, option in ports if port),
-        _certificate(folder),
+        certificate_in(folder),
     ]
 
 
@@ -71,9 +92,9 @@ def _running_server(address: Address) -> str | None:
 
 def _camera(source: str, served: str | None) -> Finding:
     if source == "none":
-        return Finding("camera", "none is wanted")
+        return Finding("camera", "camera_unwanted", "none is wanted")
     if source == "auto" and served not in (None, "none", "lost"):
-        return _judged("the server is using it", served or "")
+        return judged("the server is using it", served or "")
     try:
         tracker = Tracker(Reader())
         with closing(open_source(source)) as frames:
@@ -83,23 +104,23 @@ def _camera(source: str, served: str | None) -> Finding:
             ):
                 tracker.feed(frame)
     except VisionError as error:
-        return Finding("camera", str(error), "Plug one in, or use a phone as the camera.")
+        return Finding("camera", "camera_lost", str(error), PLUG_IN)
     trouble = tracker.observation.trouble if tracker.observation else None
     fact = f"{public_name(source)} gives {first.picture.shape[1]} x {first.picture.shape[0]}"
-    return _judged(fact, trouble or next(iter(tracker.advice.causes), ""))
+    return judged(fact, trouble or next(iter(tracker.advice.causes), ""))
 
 
-def _judged(fact: str, status: str) -> Finding:
+def judged(fact: str, status: str) -> Finding:
     if status not in CAMERA_FAULTS:
-        return Finding("camera", fact)
+        return Finding("camera", "camera_good", fact)
     fault, advice = CAMERA_FAULTS[status]
-    return Finding("camera", f"{fact}; {fault}", advice)
+    return Finding("camera", f"camera_{status}", f"{fact}; {fault}", advice)
 
 
-def _model() -> Finding:
+def model(reader: Reader | None = None) -> Finding:
     throw, times = None, []
     try:
-        tracker = Tracker(Reader())
+        tracker = Tracker(reader or Reader())
         with closing(open_source(str(resources.files("server") / "demo.mp4"))) as frames:
             for frame in frames:
                 start = time.perf_counter()
@@ -108,40 +129,86 @@ def _model() -> Finding:
                 if isinstance(throw, Throw):
                     break
     except VisionError as error:
-        return Finding("model", str(error), "Install Mexico again.")
+        return Finding("model", "model_broken", str(error), "Install Mexico again.")
     if not isinstance(throw, Throw) or throw.dice != DEMO_FIRST_THROW:
-        return Finding("model", "it misreads the demo", "Install Mexico again.")
+        return Finding("model", "model_broken", "it misreads the demo", "Install Mexico again.")
     busy = statistics.fmean(times[-THROW_FRAMES:])
     advice = "Quick throws may be missed. Stop other programs; check the cooling and power supply."
     fact = f"reads the demo rightly, in {busy:.0f} ms a frame"
-    return Finding("model", fact, advice if busy > SLOWEST_FRAME_MS else None)
+    if busy > SLOWEST_FRAME_MS:
+        return Finding("model", "model_slow", fact, advice, {"ms": round(busy)})
+    return Finding("model", "model_good", fact, None, {"ms": round(busy)})
 
 
-def _disk(folder: DataFolder) -> Finding:
+def disk(folder: DataFolder) -> Finding:
     path = folder.path.absolute()
     place = next(parent for parent in (path, *path.parents) if parent.exists())
     try:
-        tempfile.TemporaryFile(dir=place).close()
+        try_writing(place)
     except OSError as error:
         advice = "Check its owner, or choose another with --data. A read-only card is worn out."
-        return Finding("disk", f"cannot write in {place}: {cause(error)}", advice)
+        return Finding("disk", "disk_read_only", f"cannot write in {place}: {cause(error)}", advice)
     free = shutil.disk_usage(place).free // 10**6
-    return Finding("disk", f"{free} MB free", "Make room." if free < LEAST_FREE_MB else None)
+    code, remedy = ("disk_full", "Make room.") if free < LEAST_FREE_MB else ("disk_good", None)
+    return Finding("disk", code, f"{free} MB free", remedy, {"megabytes": free})
 
 
-def _database(folder: DataFolder) -> Finding:
-    if not folder.database.exists():
-        return Finding("database", "none yet; the first start makes it")
+def _database(folder: DataFolder, survey: Callable[[DataFolder], Damage]) -> list[Finding]:
     try:
+        if not folder.database.exists():
+            if Copies(folder).listed():
+                return [Finding("database", "database_lost", "missing", _way_back(folder))]
+            return [Finding("database", "database_none", "none yet; the first start makes it")]
         if is_sound(folder.database, thoroughly=True):
-            return Finding("database", "sound")
+            return contents(folder, survey(folder))
     except SetupError as error:
-        return Finding("database", str(error), "Upgrade Mexico.")
-    except sqlite3.Error as error:
-        return Finding("database", f"cannot be read: {error}", "Check the folder's owner.")
-    return Finding(
-        "database", "damaged", "The next start sets it aside. Then use `mexico restore`."
-    )
+        return [Finding("database", "database_newer", str(error), "Upgrade Mexico.")]
+    except (OSError, sqlite3.Error) as error:
+        fact = f"cannot be read: {cause(error)}"
+        return [Finding("database", "database_unreadable", fact, "Check the folder's owner.")]
+    advice = f"The next start sets it aside. {_way_back(folder)}"
+    return [Finding("database", "database_damaged", "damaged", advice)]
+
+
+def contents(folder: DataFolder, damage: Damage) -> list[Finding]:
+    """Of a database whose file is sound."""
+    found = [loss(folder)] if folder.lost.exists() else []
+    if damage.games:
+        ids = ", ".join(map(str, damage.games))
+        fact = f"game {ids} is damaged" if len(damage.games) == 1 else f"games {ids} are damaged"
+        advice = "The other games are unharmed. A backup from before the damage has it all."
+        found.append(Finding("database", "games_damaged", fact, advice, {"games": damage.games}))
+    for name in damage.tables:
+        fact, advice = f"the settings of table {name} are damaged", "Set them again."
+        found.append(Finding("database", "table_damaged", fact, advice, {"table": name}))
+    return found or [Finding("database", "database_good", "sound")]
+
+
+def loss(folder: DataFolder) -> Finding:
+    fact = "was damaged or missing, and a new one was begun"
+    advice = f"{_way_back(folder)} The host's page can restore one too, or keep the new database."
+    return Finding("database", "database_lost", fact, advice)
+
+
+def _way_back(folder: DataFolder) -> str:
+    if copy := Copies(folder).newest_good():
+        return f'The newest good backup is put back by `mexico restore "{copy.path}"`.'
+    return "If you have a backup, use `mexico restore`."
+
+
+def backups(folder: DataFolder, troubles: dict[Path, str]) -> Iterator[Finding]:
+    """`troubles` is why the server's last backup to each folder failed."""
+    copies, troubles = Copies(folder), dict(troubles)
+    if chosen := copies.chosen:
+        try:
+            try_writing(chosen)
+        except OSError as error:
+            troubles[copies.shelves()[-1]] = f"cannot write in {chosen}: {cause(error)}"
+    for shelf, trouble in troubles.items():
+        advice = "Plug the stick in, make room, or choose another folder on the host's page."
+        yield Finding("backups", "backup_failed", trouble, advice, {"folder": str(shelf.parent)})
+    if not troubles and (kept := copies.listed()):
+        yield Finding("backups", "backup_good", f"the newest is {kept[0].path}")
 
 
 def _port(host: str, port: int, option: str, served: bool) -> Finding:
@@ -150,20 +217,24 @@ def _port(host: str, port: int, option: str, served: bool) -> Finding:
             listening.close()
     except SetupError as error:
         if served:
-            return Finding(f"port {port}", "Mexico is serving")
-        return Finding(f"port {port}", str(error), f"Stop what holds it, or use {option}.")
-    return Finding(f"port {port}", "free")
+            return Finding(f"port {port}", "port_served", "Mexico is serving")
+        advice = f"Stop what holds it, or use {option}."
+        return Finding(f"port {port}", "port_taken", str(error), advice)
+    return Finding(f"port {port}", "port_free", "free")
 
 
-def _certificate(folder: DataFolder) -> Finding:
+def certificate_in(folder: DataFolder) -> Finding:
     current, now = certificate.stored(folder), datetime.now(UTC)
     renew = "Restart the server, which makes a new one."
     if current is None:
         if folder.certificate.exists():
-            return Finding("certificate", "unreadable", renew)
-        return Finding("certificate", "none yet; the first start makes it")
+            return Finding("certificate", "certificate_old", "unreadable", renew)
+        return Finding("certificate", "certificate_none", "none yet; the first start makes it")
     if now < current.not_valid_before_utc:
-        return Finding("certificate", "not valid yet", "This machine's date is wrong: set it.")
+        advice = "This machine's date is wrong: set it."
+        return Finding("certificate", "certificate_early", "not valid yet", advice)
     ending = current.not_valid_after_utc - now < certificate.RENEW_WITHIN
     fact = f"valid until {current.not_valid_after_utc:%Y-%m-%d}"
-    return Finding("certificate", fact, renew if ending else None)
+    if ending:
+        return Finding("certificate", "certificate_old", fact, renew)
+    return Finding("certificate", "certificate_good", fact)

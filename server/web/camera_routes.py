@@ -57,7 +57,8 @@ class PhotoQuery(Struct):
 def take_frame(table: str, query: FrameQuery) -> Json:
     """One frame of a live camera. With `take_over=1`, even if the table has another."""
     camera = venue().camera(table)
-    picture = decode_picture(request.get_data(), limits.FRAME_PIXELS)
+    share = limits.FRAMES_HELD_PIXELS // len(venue().tables)
+    picture = decode_picture(request.get_data(), limits.FRAME_PIXELS, shrunk_to=share)
     camera.offer(query.id, picture, query.time, query.take_over == "1")
     state = venue().table(table).state
     return {"version": state["version"], "camera": state["camera"]}
@@ -78,7 +79,7 @@ def stop_sending(table: str, query: SenderQuery) -> State:
 @typed
 def take_photo(table: str, query: PhotoQuery) -> Answer:
     """One photo as one throw."""
-    picture = decode_picture(request.get_data(), limits.PHOTO_PIXELS)
+    picture = decode_picture(request.get_data(), limits.PHOTO_PIXELS, limits.PHOTO_READ_PIXELS)
     throw = read_photo(venue().table(table).teacher.reader, picture)
     photo = TakePhoto(throw, request=query.request, game=query.game, latest=query.latest)
     return venue().table(table).submit(photo)

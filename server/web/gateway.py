@@ -1,7 +1,7 @@
 """Tornado in front of Flask.
 
 Handshakes, uploads and event streams wait on the event loop, where a slow or silent client
-costs a socket and nothing more. Only a whole request gets a thread, from one of four pools, so
+costs a socket and nothing more. Only a whole request gets a thread, from one of a few pools, so
 that no strangers, pictures or chores can take the threads that players need.
 """
 
@@ -25,7 +25,8 @@ from tornado.web import Application, RequestHandler, stream_request_body
 from .. import limits
 from ..errors import Refusal, http_error
 from ..tables.venue import Venue
-from .access import Caller, Gate, bearer
+from . import bodies
+from .access import Caller, Gate, Role, bearer
 from .app import HEADERS
 from .connections import Crowd, CrowdedServer
 from .streams import SUBSCRIPTION, Listener, Streams, Subscription
@@ -33,17 +34,20 @@ from .wsgi import Answer, environment
 
 Result = TypeVar("Result")
 
-THREADS = {"players": 4, "pictures": 4, "strangers": 4, "chores": 2}
+THREADS = {"players": 4, "pictures": 4, "photos": 1, "strangers": 4, "chores": 3}
 UPLOADS = ("/frames", "/photo")
-PICTURES = (*UPLOADS, ".jpg", "/practice", "/lesson", "/misses")  # slow, or waiting for a camera
-CHORES = ("/api/export.", "/api/players/", "/api/host/cameras")
+BACKUP = "/api/host/backup"
+PICTURES = ("/frames", ".jpg", "/practice", "/lesson", "/misses")  # slow, or waiting for a camera
+CHORES = ("/api/export.", "/api/players/", "/api/host/cameras", "/api/host/health", BACKUP)
 CHORE_PATIENCE_MS = 50
-DRAINED_BYTES = 64_000_000  # a refused body is read and dropped, so that its sender sees why
+# A refused body is read and dropped, however long: closing would reset the connection, and most
+# senders would then never see why.
+DRAINED_BYTES, DRAINED_S = 2**63, 300
 
 
 class Gateway:
     def __init__(self, app: Flask, venue: Venue, gate: Gate) -> None:
-        self.app, self.gate = app, gate
+        self.app, self.gate, self.folder = app, gate, venue.database.path.parent
         self.streams, self.crowd = Streams(venue), Crowd()
         self._pools = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
         self.uploading = Counter[Caller]()  # bytes
@@ -60,6 +64,7 @@ class Gateway:
             idle_connection_timeout=limits.HEADER_S,
             body_timeout=limits.BODY_S,
             max_header_size=limits.HEADER_BYTES,
+            chunk_size=2**15,
             max_buffer_size=4 * limits.HEADER_BYTES + 2**18,
             max_body_size=DRAINED_BYTES,
         )
@@ -93,9 +98,8 @@ class Exchange(RequestHandler):
     """One request, from its headers to the end of its answer."""
 
     def initialize(self, gateway: Gateway) -> None:
-        self._gateway, self._body = gateway, bytearray()
-        self._caller, self._counted = Caller(), 0
-        self._refusal: Refusal | None = None
+        self._gateway, self._body = gateway, bodies.Body(limits.JSON_BYTES)
+        self._caller, self._is_being_answered = Caller(), False
         self._listener: Listener | None = None
         self._has_answered = False
 
@@ -108,47 +112,51 @@ class Exchange(RequestHandler):
         self.clear_header("Server")
 
     def prepare(self) -> None:
-        headers, is_upload = self.request.headers, self.request.path.endswith(UPLOADS)
-        self._caller = self._gateway.gate.recognise(bearer(headers.get("Authorization", "")))
-        self._room = limits.PICTURE_BYTES if is_upload else limits.JSON_BYTES
-        declared = headers.get("Content-Length", "")
-        if declared.isascii() and declared.isdigit() and int(declared[:18]) > self._room:
-            self._refusal = Refusal("too_large", most=self._room)
-            self._send_refusal(self._refusal, early=True)
+        request, gateway = self.request, self._gateway
+        self._caller = gateway.gate.recognise(bearer(request.headers.get("Authorization", "")))
+        if request.path.endswith(UPLOADS):
+            self._body = bodies.Picture(gateway.uploading, self._caller)
+        elif request.path == BACKUP and self._caller.role is Role.HOST:
+            self._body = bodies.Backup(gateway.folder)
+            self._connection.set_body_timeout(limits.BACKUP_S)
+        declared = request.headers.get("Content-Length", "")
+        if declared.isascii() and declared.isdigit() and int(declared[:18]) > self._body.most:
+            self._connection.set_body_timeout(DRAINED_S)
+            self._refuse_body(Refusal("too_large", most=self._body.most))
 
-    def data_received(self, chunk: bytes) -> None:
-        if self._refusal or not self._caller.role:  # nothing that needs no key takes a body
-            return
-        uploading = self._gateway.uploading[self._caller]
-        if len(self._body) + len(chunk) > self._room:
-            self._refusal = Refusal("too_large", most=self._room)
-        elif self._room > limits.JSON_BYTES and uploading > limits.UPLOADING_BYTES:
-            self._refusal = Refusal("too_fast")
-        else:
-            self._body += chunk
-            self._gateway.uploading[self._caller] += len(chunk)
-            self._counted += len(chunk)
+    async def data_received(self, chunk: bytes) -> None:
+        # Nothing that needs no key takes a body.
+        if self._caller.role and not (self._has_answered or self._body.file.closed):
+            try:
+                await self._body.add(chunk)
+            except Refusal as refusal:
+                self._refuse_body(refusal)
+
+    def _refuse_body(self, refusal: Refusal) -> None:
+        """At once, for a sender that listens while it sends."""
+        self._body.drop()
+        self._send_refusal(refusal)
+        self.flush()
 
     async def _answer(self, *_: str) -> None:
         if self._has_answered:
             return
         stream = self._connection.stream
         self._gateway.crowd.busy.add(stream)
+        self._is_being_answered = True
         try:
-            if self._refusal:
-                raise self._refusal
             await self._relay()
         except Refusal as refusal:
             self._send_refusal(refusal)
         finally:
             self._gateway.crowd.busy.discard(stream)
+            self._body.drop()
 
     get = head = post = put = patch = delete = options = _answer
 
     async def _relay(self) -> None:
         request, gateway = self.request, self._gateway
-        environ, self._body = environment(request, bytes(self._body)), bytearray()
-        kind = self._kind_of_work()
+        environ, kind = environment(request, self._body.file), self._kind_of_work()
         with closing(await gateway.work(kind, partial(Answer, gateway.app, environ))) as answer:
             self.set_status(answer.status)
             for name, value in answer.headers:
@@ -165,6 +173,8 @@ class Exchange(RequestHandler):
             return "strangers"
         if self.request.path.startswith(CHORES):
             return "chores"
+        if self.request.path.endswith("/photo"):  # one at a time, since each takes much memory
+            return "photos"
         return "pictures" if self.request.path.endswith(PICTURES) else "players"
 
     async def _send_pieces(self, answer: Answer, kind: str) -> None:
@@ -191,7 +201,7 @@ class Exchange(RequestHandler):
         self.write(piece)
         await asyncio.wait_for(self.flush(), limits.BODY_S)
 
-    def _send_refusal(self, refusal: Refusal, early: bool = False) -> None:
+    def _send_refusal(self, refusal: Refusal) -> None:
         self._has_answered = True
         for name, value in HEADERS.items():
             self.set_header(name, value)
@@ -200,8 +210,6 @@ class Exchange(RequestHandler):
         self.set_header("Content-Type", "application/json")
         self.set_header("Content-Length", len(answer))
         self.write(answer)
-        if early:
-            self.flush()
 
     def write_error(self, status_code: int, **_: Any) -> None:
         self.finish(dict(http_error(status_code).as_json()))
@@ -210,8 +218,8 @@ class Exchange(RequestHandler):
         return None
 
     def on_finish(self) -> None:
-        self._gateway.uploading[self._caller] -= self._counted
-        self._counted = 0
+        if not self._is_being_answered:  # a thread may still want it, and it still takes memory
+            self._body.drop()
 
     def on_connection_close(self) -> None:
         super().on_connection_close()

@@ -5,10 +5,11 @@ import gc
 import json
 import logging
 import signal
+import socket
+import sqlite3
 import sys
-import threading
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, dataclass
 
 from vision import Reader  # sets OpenCV up, so it comes first
@@ -17,10 +18,12 @@ from vision import Reader  # sets OpenCV up, so it comes first
 import cv2
 
 from ..errors import SetupError
+from ..storage import backup
 from ..storage.database import Database
 from ..storage.folder import DataFolder
-from ..system import watchdog
+from ..system import memory, watchdog
 from ..system.certificate import tls_context
+from ..system.clock import Clock
 from ..system.keys import HostKey
 from ..system.network import Address, listen
 from ..tables.commands import StartGame
@@ -46,6 +49,7 @@ class Options:
 
 def run(options: Options, on_ready: Callable[[Address, str], None]) -> None:
     """Serves until a signal stops it. The data folder must be claimed."""
+    memory.return_promptly()
     cv2.setNumThreads(1)  # tables run side by side; OpenCV's own pool would only spin
     # A roll takes Python's lock back after each query. At the usual 5 ms, a chore would stall it.
     sys.setswitchinterval(0.0005)
@@ -63,28 +67,44 @@ async def _serve(options: Options, on_ready: Callable[[Address, str], None]) -> 
         log.warning("No phone can be a camera: %s.", error)
     address = Address(wanted.host, plain[0].getsockname()[1], wanted.https_port if secure else None)
 
-    with closing(Database(folder.database)) as database:
-        venue = Venue(database, HostKey(folder, options.key), Reader())
-        if options.game and not venue.table(MAIN).is_playing:
-            venue.table(MAIN).submit(options.game)
-        gate = Gate(venue)
-        gateway = Gateway(create_app(venue, gate, address, folder), venue, gate)
-        gateway.accept(plain)
-        if secure:
-            gateway.accept(secure, tls_context(folder))
-        with suppress(OSError):
-            folder.address.write_text(json.dumps(asdict(address)))
-        gc.freeze()  # or each full collection would walk the libraries, while every table waits
-        stop = _stop_on_signals()
-        on_ready(address, venue.host_key.value)
-        venue.start_cameras(options.camera)
-        threading.Thread(target=database.check, daemon=True).start()
-        watchdog.notify("READY=1")
-        try:
-            await _keep_house(venue, gateway, stop)
-        finally:
-            await gateway.close()
-            venue.close()
+    with suppress(OSError):
+        folder.address.write_text(json.dumps(asdict(address)))
+
+    host_key, reader, clock = HostKey(folder, options.key), Reader(), Clock()
+    stop, is_first = _stop_on_signals(), True
+    while not stop.is_set():  # once for each database: a restored one, or a new one after damage
+        if folder.staged.exists():
+            log.info("Restored. What it replaces is kept as %s.", backup.take_staged(folder))
+        with ExitStack() as stack:
+            database = stack.enter_context(closing(Database(folder.database)))
+            venue = stack.enter_context(closing(Venue(database, host_key, reader, clock)))
+            if is_first and options.game and not venue.table(MAIN).is_playing:
+                venue.table(MAIN).submit(options.game)
+            gate = Gate(venue)
+            gateway = Gateway(create_app(venue, gate, address, folder), venue, gate)
+            gateway.accept(_lent(plain))
+            if secure:
+                gateway.accept(_lent(secure), tls_context(folder))
+            venue.keeper.begin()
+            if is_first:
+                gc.freeze()  # or each full collection would walk the libraries, while tables wait
+                on_ready(address, venue.host_key.value)
+            is_first = False
+            venue.start_cameras(options.camera)
+            watchdog.notify("READY=1")
+            try:
+                await _keep_house(venue, gateway, stop)
+            finally:
+                await gateway.close()
+            if not database.damaged:
+                venue.keeper.back_up()
+    for listening in (*plain, *secure):
+        listening.close()
+
+
+def _lent(sockets: list[socket.socket]) -> list[socket.socket]:
+    """A gateway closes its own. Until the next has opened, callers wait at the originals."""
+    return [listening.dup() for listening in sockets]
 
 
 def _stop_on_signals() -> asyncio.Event:
@@ -95,11 +115,14 @@ def _stop_on_signals() -> asyncio.Event:
 
 
 async def _keep_house(venue: Venue, gateway: Gateway, stop: asyncio.Event) -> None:
-    while not stop.is_set():
-        if venue.database.damaged:
-            raise SetupError(f"{venue.database.path} is damaged: start again to set it aside")
+    """Until the server is to stop, or its database to be replaced."""
+    while not (stop.is_set() or venue.database.damaged or venue.keeper.is_restoring):
         # This passes through the loop, the players' threads and every lock: a hang stops the beat.
-        await gateway.work("players", venue.tidy)
+        try:
+            await gateway.work("players", venue.tidy)
+        except sqlite3.DatabaseError:
+            if not venue.database.damaged:
+                raise
         watchdog.notify("WATCHDOG=1")
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), TIDY_EVERY_S)

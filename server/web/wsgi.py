@@ -3,9 +3,9 @@
 Tornado's own bridge gathers the whole answer before it sends any, and cannot keep one open.
 """
 
-import io
 import sys
 from collections.abc import Callable
+from typing import IO
 from urllib.parse import unquote
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -14,7 +14,10 @@ from tornado.httputil import HTTPServerRequest
 ABOUT_THE_BODY = ("Content-Length", "Content-Type", "Transfer-Encoding")
 
 
-def environment(request: HTTPServerRequest, body: bytes) -> WSGIEnvironment:
+def environment(request: HTTPServerRequest, body: IO[bytes]) -> WSGIEnvironment:
+    """`body` stands at its end, as it was written."""
+    length = body.tell()
+    body.seek(0)
     headers = {
         f"HTTP_{name.upper().replace('-', '_')}": value
         for name, value in request.headers.items()
@@ -22,7 +25,7 @@ def environment(request: HTTPServerRequest, body: bytes) -> WSGIEnvironment:
     }
     return {
         **headers,
-        "CONTENT_LENGTH": str(len(body)),
+        "CONTENT_LENGTH": str(length),
         "CONTENT_TYPE": request.headers.get("Content-Type", ""),
         "PATH_INFO": unquote(request.path, "latin-1"),
         "QUERY_STRING": request.query,
@@ -33,7 +36,7 @@ def environment(request: HTTPServerRequest, body: bytes) -> WSGIEnvironment:
         "SERVER_PORT": "443" if request.protocol == "https" else "80",
         "SERVER_PROTOCOL": request.version,
         "wsgi.errors": sys.stderr,
-        "wsgi.input": io.BytesIO(body),
+        "wsgi.input": body,
         "wsgi.multiprocess": False,
         "wsgi.multithread": True,
         "wsgi.run_once": False,

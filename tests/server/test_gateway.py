@@ -91,6 +91,32 @@ def test_a_large_body_gets_a_clear_refusal_sent_or_not(server, route, most):
     )
 
 
+@pytest.mark.parametrize("length", [{"Content-Length": str(100 * 2**20)}, {}])
+def test_a_sender_that_reads_only_after_sending_it_all_gets_its_413(server, length):
+    with closing(http.client.HTTPConnection(HOST, server.port)) as connection:
+        headers = {"Authorization": f"Bearer {KEY}", **length}
+        connection.request("POST", f"{MAIN}/photo", (bytes(2**20) for _ in range(100)), headers)
+        assert connection.getresponse().status == 413
+
+
+def test_all_keys_together_may_send_only_so_much_and_frames_still_pass(server):
+    frame = (IMAGES / "empty.jpg").read_bytes()
+    keys = [server.call("PUT", f"/api/tables/t{number}").json["key"] for number in range(3)]
+
+    def upload(content):
+        return server.call("POST", f"{MAIN}/frames", content).status
+
+    with ExitStack() as senders:
+        for number, key in enumerate(keys):
+            sender = senders.enter_context(socket.create_connection((HOST, server.port)))
+            head = f"POST /api/tables/t{number}/photo HTTP/1.1\r\nHost: x\r\n"
+            head += f"Authorization: Bearer {key}\r\nContent-Length: 12000000\r\n\r\n"
+            sender.sendall(head.encode() + bytes(11_000_000))
+        eventually(lambda: upload(frame + bytes(9 * 10**6)) == 429)
+        assert upload(frame) == 200
+    eventually(lambda: upload(frame + bytes(9 * 10**6)) == 200)
+
+
 def test_a_body_in_chunks_is_read_and_limited_too(server):
     for chunks, status in (([b'{"players": ', b'["A", "B"]}'], 200), ([bytes(9000)] * 3, 413)):
         with closing(http.client.HTTPConnection(HOST, server.port)) as connection:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.support import IMAGES, seeded
-from vision import PictureError, decode_picture, load_picture
+from vision import PictureError, decode_picture, load_picture, pictures
 
 JPEG = (IMAGES / "white-2.jpg").read_bytes()
 PHOTO = Image.open(io.BytesIO(JPEG))
@@ -59,6 +59,17 @@ def test_photos_read_the_same_however_they_are_saved(reader, kind):
     assert reader.read(picture).roll == 52
 
 
+@pytest.mark.parametrize("kind", [kind for kind in SAVED if kind != "48 megapixels"])
+def test_a_shrunken_picture_is_the_same_one(kind, monkeypatch):
+    monkeypatch.setattr(pictures, "BAND_PIXELS", 20_000)
+    content = SAVED[kind]()
+    whole = decode_picture(content)
+    half = decode_picture(content, shrunk_to=whole.size // 12)
+    wanted = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    assert half.shape == wanted.shape
+    assert cv2.absdiff(half, wanted).mean() < 2
+
+
 def png_claiming(width, height):
     def chunk(content):
         return (
@@ -78,12 +89,19 @@ def png_claiming(width, height):
         (b"\0\0\0\x18ftypheic" + bytes(40), "export it as JPEG"),
         (png_claiming(9000, 9000), "limit is 64.5 megapixels"),
         (png_claiming(90_000, 90_000), "limit is 64.5 megapixels"),
+        (png_claiming(1, 9_000_000), "too long"),
     ],
-    ids=["empty", "text", "cut", "heic", "large", "huge"],
+    ids=["empty", "text", "cut", "heic", "large", "huge", "thin"],
 )
 def test_bad_files_are_named(content, complaint):
     with pytest.raises(PictureError, match=complaint):
         decode_picture(content)
+
+
+def test_a_small_tiff_with_a_huge_tile_is_refused_before_decoding():
+    tiff = saved(PHOTO.resize((16, 12)), "TIFF", tiffinfo={322: 2**14, 323: 2**14})
+    with pytest.raises(PictureError, match="too much memory"):
+        decode_picture(tiff, shrunk_to=10**6)
 
 
 def test_missing_files_and_folders_are_named(tmp_path):

@@ -1,5 +1,6 @@
 import { pathOf, read, Refused, request } from "../api.js";
 import { editArea } from "../area.js";
+import { showData } from "../backups.js";
 import { drawStatus, isSeeing } from "../camera_status.js";
 import { chore, configure } from "../commands.js";
 import { remember } from "../device.js";
@@ -128,6 +129,7 @@ enter(async (lobby) => {
   $("#locked").hidden = isHost;
   $("#console").hidden = !isHost;
   $("#offline").hidden = true;
+  if (isHost && !overview) showData();
   if (isHost && !overview) cameras = ((await read("/api/host/cameras", SLOW)) || { cameras }).cameras;
   refresh();
 });
