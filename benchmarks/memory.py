@@ -111,7 +111,7 @@ def everything(server: Server, count: int) -> Counter[int]:
 
 TRIALS: dict[str, tuple[Callable[..., Counter[int]], object]] = {
     **{kind: (four_photos, kind) for kind in PHOTOS},
-    **{f"everything_at_{count}": (everything, count) for count in (2, 8, limits.TABLES)},
+    **{f"everything_at_{count}": (everything, count) for count in (1, 4, limits.TABLES)},
 }
 
 

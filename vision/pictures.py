@@ -2,15 +2,18 @@
 
 import io
 import math
+import re
 import threading
 import warnings
 from collections.abc import Callable
-from contextlib import closing, nullcontext
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 
 from .errors import PictureError
@@ -21,9 +24,9 @@ MOST_BYTES = 400_000_000  # that many pixels as an uncompressed 16-bit TIFF
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 END_OF_JPEG = b"\xff\xd9"
+PARTIAL_SCAN = re.compile(rb"\xff\xda\x00(\x08\x01|\x0a\x02)")  # of one or two of a JPEG's colours
 LONGEST_SIDE = 65_535  # a JPEG's. Decoders spend memory on each row and column too
-# Of a decoder's memory, under `shrunk_to`: more than a full-HD frame takes, and than a photo does.
-LARGE_BYTES, MOST_WORKING_BYTES = 17_000_000, 205_000_000
+LARGE_BYTES = 9_000_000  # of a decoder's memory: more than a full-HD frame takes
 BAND_PIXELS = 500_000
 JPEG_SCALES = {
     1: cv2.IMREAD_COLOR,
@@ -41,6 +44,13 @@ warnings.filterwarnings("ignore", module=r"PIL\.")
 PngImagePlugin.MAX_TEXT_MEMORY = 8_000_000  # unpacked as the header is read
 
 
+class Thrift(NamedTuple):
+    """For a server: large pictures take turns, and are shrunk as they are decoded."""
+
+    shrunk_to: int  # pixels at most; the sides are divided by a whole number
+    room: Callable[[], int]  # the bytes that a decoder may take now
+
+
 def load_picture(path: str | Path) -> Picture:
     """The file's content decides its format, not its name."""
     try:
@@ -53,12 +63,10 @@ def load_picture(path: str | Path) -> Picture:
         raise PictureError(f"cannot open the file: {str(error.strerror).lower()}") from error
 
 
-def decode_picture(data: bytes, most_pixels: int = MOST_PIXELS, shrunk_to: int = 0) -> Picture:
-    """A picture of more than `most_pixels` is refused from its header, before decoding.
-
-    `shrunk_to` saves memory: the sides are divided by a whole number, to leave at most that many
-    pixels, and large pictures take turns.
-    """
+def decode_picture(
+    data: bytes, most_pixels: int = MOST_PIXELS, thrift: Thrift | None = None
+) -> Picture:
+    """A picture of more than `most_pixels` is refused from its header, before decoding."""
     if not data:
         raise PictureError("the file is empty")
     if data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS:
@@ -74,12 +82,7 @@ def decode_picture(data: bytes, most_pixels: int = MOST_PIXELS, shrunk_to: int =
                 raise PictureError(too_large)
             if max(image.size) > LONGEST_SIDE:
                 raise PictureError(f"the picture is too long: the limit is {LONGEST_SIDE} pixels")
-            factor = math.ceil(math.sqrt(pixels / (shrunk_to or pixels)))
-            working = _working_bytes(image) if shrunk_to else 0
-            if working > MOST_WORKING_BYTES:
-                raise PictureError("this picture takes too much memory to read: save it as JPEG")
-            with _one_at_a_time if working > LARGE_BYTES else nullcontext():
-                return _decode(image, data, factor)
+            return _decode_within(image, data, thrift) if thrift else _decode(image, data, 1)
     except Image.DecompressionBombError as error:
         raise PictureError(too_large) from error
     except UnidentifiedImageError as error:
@@ -98,22 +101,37 @@ def encode_jpeg(picture: Picture, longest_side: int, quality: int = 75) -> bytes
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def _working_bytes(image: Image.Image) -> int:
-    """At worst. Most decoders hold two copies, of four bytes a pixel."""
+def _decode_within(image: Image.Image, data: bytes, thrift: Thrift) -> Picture:
+    factor = math.ceil(math.sqrt(image.width * image.height / thrift.shrunk_to))
+    if (needed := _working_bytes(image, data)) <= LARGE_BYTES:
+        return _decode(image, data, factor)
+    with _one_at_a_time:
+        if needed > thrift.room():
+            raise PictureError("there is too little memory for this picture: send a smaller JPEG")
+        return _decode(image, data, factor)
+
+
+def _working_bytes(image: Image.Image, data: bytes) -> int:
+    """What its decoder holds at worst."""
     pixels = image.width * image.height
-    if isinstance(
-        image, TiffImageFile
-    ):  # also a whole strip or tile, however large it claims to be
+    if isinstance(image, JpegImageFile):
+        if not (image.info.get("progressive") or PARTIAL_SCAN.search(data)):
+            return 2 * pixels
+        samples = [across * down for _, across, down, _ in image.layer]
+        return 2 * pixels * sum(samples) // max(samples)  # all are kept until the last scan
+    if isinstance(image, TiffImageFile):  # a whole strip or tile, however large it claims to be
         tags, tag = image.tag_v2, ExifTags.Base
         rows = tags.get(tag.TileLength) or min(tags.get(tag.RowsPerStrip, pixels), image.height)
         piece = int(rows * (tags.get(tag.TileWidth) or image.width))
         return max(8 * pixels, 4 * pixels + 8 * piece)
-    return pixels * (20 if image.format == "WEBP" and getattr(image, "is_animated", False) else 8)
+    if image.format == "WEBP":
+        return pixels * (20 if getattr(image, "is_animated", False) else 8)
+    return pixels * (8 if getattr(image, "is_animated", False) else 4)
 
 
 def _decode(image: Image.Image, data: bytes, factor: int) -> Picture:
     with closing(image):  # frees its pixels before the next picture has its turn
-        if image.format in ("JPEG", "MPO"):
+        if isinstance(image, JpegImageFile):
             scale = min((scale for scale in JPEG_SCALES if scale >= factor), default=8)
             # OpenCV is quicker, but would pad a cut-off file with grey and say nothing.
             if image.mode != "CMYK" and data.endswith(END_OF_JPEG):

@@ -206,19 +206,21 @@ def is_sound(path: Path, thoroughly: bool) -> bool:
                 )
             if format < 1 or not _columns_of(format) <= _columns(connection):
                 return False
-            return not thoroughly or connection.execute("PRAGMA quick_check").fetchone()[0] == "ok"
+            # The quick check would pass an index that disagrees with its table.
+            check = "PRAGMA integrity_check(1)"
+            return not thoroughly or connection.execute(check).fetchone()[0] == "ok"
     except UnicodeDecodeError:  # in SQLite's complaint about a damaged schema
         return False
     except sqlite3.DatabaseError as error:
-        if _is_damage(error):
+        # A plain error, from these fixed queries, is a view that names what is not there.
+        if _is_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
             return False
         raise
 
 
 def _columns(db: sqlite3.Connection) -> set[tuple[str, str]]:
     query = (
-        "SELECT tbl_name, columns.name"
-        " FROM sqlite_master, pragma_table_info(tbl_name) AS columns WHERE rootpage"
+        "SELECT tbl_name, columns.name FROM sqlite_master, pragma_table_info(tbl_name) AS columns"
     )
     return {(table, column) for table, column in db.execute(query)}
 

@@ -6,12 +6,14 @@ from typing import Annotated
 from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
-from vision import decode_picture
+from vision.pictures import Thrift, decode_picture
+from vision.reading import Picture
 
 from .. import limits
 from ..errors import Refusal
 from ..records.shapes import Json
 from ..storage import pictures
+from ..system import memory
 from ..tables.commands import Flag, Id, RequestId, TakePhoto, Text
 from ..tables.photos import read_photo
 from ..tables.state import Answer, State
@@ -57,8 +59,8 @@ class PhotoQuery(Struct):
 def take_frame(table: str, query: FrameQuery) -> Json:
     """One frame of a live camera. With `take_over=1`, even if the table has another."""
     camera = venue().camera(table)
-    share = limits.FRAMES_HELD_PIXELS // len(venue().tables)
-    picture = decode_picture(request.get_data(), limits.FRAME_PIXELS, shrunk_to=share)
+    share = max(limits.FRAME_PIXELS // len(venue().tables), limits.FRAME_KEPT_PIXELS)
+    picture = _sent(limits.FRAME_PIXELS, share)
     camera.offer(query.id, picture, query.time, query.take_over == "1")
     state = venue().table(table).state
     return {"version": state["version"], "camera": state["camera"]}
@@ -79,7 +81,7 @@ def stop_sending(table: str, query: SenderQuery) -> State:
 @typed
 def take_photo(table: str, query: PhotoQuery) -> Answer:
     """One photo as one throw."""
-    picture = decode_picture(request.get_data(), limits.PHOTO_PIXELS, limits.PHOTO_READ_PIXELS)
+    picture = _sent(limits.PHOTO_PIXELS, limits.PHOTO_READ_PIXELS)
     throw = read_photo(venue().table(table).teacher.reader, picture)
     photo = TakePhoto(throw, request=query.request, game=query.game, latest=query.latest)
     return venue().table(table).submit(photo)
@@ -101,6 +103,11 @@ def roll_picture(table: str, roll: int) -> Response:
     """The dice of a roll that a camera or a photo showed."""
     with venue().database.reading() as db:
         return _jpeg(pictures.load(db, table, roll))
+
+
+def _sent(most_pixels: int, shrunk_to: int) -> Picture:
+    thrift = Thrift(shrunk_to, memory.room_for_decoding)
+    return decode_picture(request.get_data(), most_pixels, thrift)
 
 
 def _jpeg(content: bytes | None) -> Response:

@@ -49,7 +49,7 @@ class Options:
 
 def run(options: Options, on_ready: Callable[[Address, str], None]) -> None:
     """Serves until a signal stops it. The data folder must be claimed."""
-    memory.return_promptly()
+    memory.limit_this_process()
     cv2.setNumThreads(1)  # tables run side by side; OpenCV's own pool would only spin
     # A roll takes Python's lock back after each query. At the usual 5 ms, a chore would stall it.
     sys.setswitchinterval(0.0005)

@@ -142,9 +142,18 @@ def test_a_damaged_game_of_the_first_format_does_not_stop_the_upgrade(tmp_path):
         assert box.venue.keeper.damage() == ([game], [])
 
 
-def test_a_changed_byte_in_the_schema_sets_the_file_aside(tmp_path):
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"settings TEXT", b"settingt TEXT"),
+        (b"AND id > after_game", b"AND kd > after_game"),
+        (b"\x15\x09main", b"\x15\x09maim"),
+    ],
+    ids=["column", "view", "index"],
+)
+def test_a_changed_byte_in_the_structure_sets_the_file_aside(tmp_path, old, new):
     played(tmp_path)
     file = tmp_path / "mexico.db"
-    file.write_bytes(file.read_bytes().replace(b"settings TEXT", b"settingt TEXT"))
+    file.write_bytes(file.read_bytes().replace(old, new))
     with Box(tmp_path) as box:
         assert faults(box).keys() == {"database_lost"}

@@ -64,7 +64,7 @@ def test_a_shrunken_picture_is_the_same_one(kind, monkeypatch):
     monkeypatch.setattr(pictures, "BAND_PIXELS", 20_000)
     content = SAVED[kind]()
     whole = decode_picture(content)
-    half = decode_picture(content, shrunk_to=whole.size // 12)
+    half = decode_picture(content, thrift=pictures.Thrift(whole.size // 12, lambda: 10**9))
     wanted = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     assert half.shape == wanted.shape
     assert cv2.absdiff(half, wanted).mean() < 2
@@ -100,8 +100,8 @@ def test_bad_files_are_named(content, complaint):
 
 def test_a_small_tiff_with_a_huge_tile_is_refused_before_decoding():
     tiff = saved(PHOTO.resize((16, 12)), "TIFF", tiffinfo={322: 2**14, 323: 2**14})
-    with pytest.raises(PictureError, match="too much memory"):
-        decode_picture(tiff, shrunk_to=10**6)
+    with pytest.raises(PictureError, match="too little memory"):
+        decode_picture(tiff, thrift=pictures.Thrift(10**6, lambda: 10**9))
 
 
 def test_missing_files_and_folders_are_named(tmp_path):
