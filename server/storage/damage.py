@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from mexico import Game, IllegalAction
+from mexico.logged import LoggedGame
 from mexico.rules import EDITION
 
 from ..errors import Refusal
@@ -70,12 +71,12 @@ def legible(row: Row) -> dict[str, Any]:
     return columns
 
 
-def check(row: Row, events: list[Row], game: Game) -> None:
+def check(row: Row, events: list[Row], game: LoggedGame) -> None:
     """Raises if the game that was rebuilt from them cannot be the one that was stored."""
     texts = [row["players"], *(event for _, event in events)]
     if legible(row) != dict(row) or any(NOT_UTF_8 in text for text in texts):
         raise ValueError("a column cannot be read")
-    if (row["kind"], row["winner"]) != (game.kind, game.winner):
+    if row["winner"] != game.winner:
         raise ValueError("the log does not lead to the stored result")
     for id, event in game.log.items():
         fields = vars(event)

@@ -4,8 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 from sqlite3 import Connection
 
-from mexico import Game, Rules
+from mexico import LoggedGame
 from mexico.events import event_from_dict, event_to_dict
+from mexico.kinds import GAMES
 
 from .. import limits
 from ..errors import Refusal
@@ -16,16 +17,18 @@ from . import damage
 class StoredGame:
     id: int
     table: str
-    game: Game
+    game: LoggedGame
     kept: int | None = None  # the event after which someone declined to deal again
 
 
-def create(db: Connection, table: str, game: Game, started_at: float, night: int) -> StoredGame:
+def create(
+    db: Connection, table: str, game: LoggedGame, started_at: float, night: int
+) -> StoredGame:
     players, rules = json.dumps(game.first_players), json.dumps(asdict(game.rules))
     id = db.execute(
-        "INSERT INTO games (table_name, players, rules, edition, started_at, night)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        (table, players, rules, game.edition, started_at, night),
+        "INSERT INTO games (table_name, players, rules, edition, started_at, night, kind)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (table, players, rules, game.edition, started_at, night, game.kind),
     ).lastrowid
     assert id is not None
     return StoredGame(id, table, game)
@@ -46,10 +49,19 @@ def load(db: Connection, id: int) -> StoredGame:
     events = db.execute(query, (id,)).fetchall()
     with damage.costing_only(id):
         log = {number: event_from_dict(json.loads(event)) for number, event in events}
-        rules = Rules.from_dict(json.loads(row["rules"]))
-        game = Game.stored(json.loads(row["players"]), rules, log, row["edition"])
+        kind = GAMES[row["kind"]]
+        rules = kind.rules_type.from_dict(json.loads(row["rules"]))
+        game = kind.stored(json.loads(row["players"]), rules, log, row["edition"])
         damage.check(row, events, game)
     return StoredGame(id, row["table_name"], game, row["kept"])
+
+
+def is_damaged(db: Connection, id: int) -> bool:
+    try:
+        load(db, id)
+    except Refusal:
+        return True
+    return False
 
 
 def in_reach(db: Connection, table: str) -> list[int]:

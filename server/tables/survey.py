@@ -6,7 +6,6 @@ from contextlib import closing, suppress
 from importlib import metadata
 from sqlite3 import Connection
 
-from ..errors import Refusal
 from ..storage import games
 from ..storage.database import connect, read_only
 from ..storage.folder import DataFolder, write_private
@@ -36,9 +35,7 @@ class Survey:
         stored = repr((self._version, *row)).encode() + (events or b"")
         digest = hashlib.blake2b(stored, digest_size=DIGEST_BYTES).digest()
         if digest not in self._sound:
-            try:
-                games.load(db, id)
-            except Refusal:
+            if games.is_damaged(db, id):
                 return False
             self._sound.add(digest)
             self._has_news = True

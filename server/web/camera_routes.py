@@ -81,6 +81,8 @@ def stop_sending(table: str, query: SenderQuery) -> State:
 @typed
 def take_photo(table: str, query: PhotoQuery) -> Answer:
     """One photo as one throw."""
+    if venue().table(table).position.is_hidden:  # even "no dice" would tell something
+        raise Refusal("dice_hidden")
     picture = _sent(limits.PHOTO_PIXELS, limits.PHOTO_READ_PIXELS)
     throw = read_photo(venue().table(table).teacher.reader, picture)
     photo = TakePhoto(throw, request=query.request, game=query.game, latest=query.latest)
