@@ -39,7 +39,7 @@ class Server:
     """Later options win over the defaults here."""
 
     def __init__(self, data: Path, *options: object, env: Mapping[str, str] | None = None) -> None:
-        self.data, self.port = data, 0
+        self.data, self.port, self.patience_s = data, 0, 20
         self._options, self._env = [*map(str, options)], {**os.environ, **(env or {})}
 
     def start(self) -> Self:
@@ -71,7 +71,7 @@ class Server:
     ) -> Answer:
         content = body if isinstance(body, bytes | None) else json.dumps(body).encode()
         headers |= {"Authorization": f"Bearer {key}"} if key else {}
-        with closing(http.client.HTTPConnection(HOST, self.port, timeout=20)) as connection:
+        with closing(http.client.HTTPConnection(HOST, self.port, self.patience_s)) as connection:
             connection.request(method, path, content, headers)
             answer = connection.getresponse()
             return Answer(answer.status, dict(answer.headers), answer.read())
@@ -94,8 +94,8 @@ class Server:
                 self.act("stand")
         return self.state()
 
-    def stream(self, query: str = "") -> "Stream":
-        return Stream(self.port, query)
+    def stream(self, query: str = "", table: str = "main") -> "Stream":
+        return Stream(self.port, query, table)
 
     def usage(self) -> dict[str, float]:
         """From /proc, so on Linux only."""
@@ -110,11 +110,11 @@ class Server:
 
 
 class Stream:
-    """The main table's events, as a page gets them."""
+    """A table's events, as a page gets them."""
 
-    def __init__(self, port: int, query: str = "") -> None:
+    def __init__(self, port: int, query: str = "", table: str = "main") -> None:
         self._connection = http.client.HTTPConnection(HOST, port, timeout=20)
-        self._connection.request("GET", f"{MAIN}/events{query}")
+        self._connection.request("GET", f"/api/tables/{table}/events{query}")
         self.answer = self._connection.getresponse()
 
     def __iter__(self) -> Iterator[Any]:

@@ -69,6 +69,7 @@ install_services() {
     install -m 755 "$here/tv-link.sh" "$here/install.sh" "$programs"
     install -D -m 644 "$here/mexico.service" "$units/mexico.service"
     mkdir -p "$root/etc/default"
+    install -D -m 644 -t "$root/etc/udev/rules.d" "$here/90-mexico-stick.rules"
     [ -e "$root/etc/default/mexico" ] ||
         printf '# More options for "mexico serve", such as --camera picamera.\nMEXICO_OPTIONS=\n' >"$root/etc/default/mexico"
     services="avahi-daemon mexico"
@@ -96,6 +97,7 @@ uninstall() {
     [ ! -e "$programs/boot-target" ] || systemctl set-default "$(cat "$programs/boot-target")"
     systemctl daemon-reload
     rm -rf "$programs" "$root/usr/local/bin/mexico"
+    rm -f "$root/etc/udev/rules.d/90-mexico-stick.rules"
     userdel mexico-tv 2>/dev/null || true
     if [ "$1" = --purge ]; then
         rm -rf "$data" "$root/etc/default/mexico"

@@ -7,6 +7,9 @@ REASONS = {
     "bad_request": (400, "{problem}"),
     "bad_picture": (400, "{problem}"),
     "bad_table_name": (400, "a table's name is 1 to {most} letters, digits, spaces, - or _"),
+    "bad_backup": (400, "that file is damaged, or is not a Mexico backup"),
+    "newer_backup": (400, "that backup is from a newer version of Mexico: upgrade first"),
+    "bad_folder": (400, "backups cannot be written in {folder}: {cause}"),
     "needs_dice": (400, "only one face of that throw was read: give both as dice"),
     "http": (400, "{problem}"),  # with the status that HTTP has for it
     "no_key": (401, "this needs a key: scan the table's code, or send Authorization: Bearer KEY"),
@@ -30,6 +33,7 @@ REASONS = {
     "main_table": (409, "the table main cannot be removed"),
     "too_many_tables": (409, "there can be at most {most} tables"),
     "game_too_long": (409, "a game holds at most {most} events: start another"),
+    "damaged_game": (409, "game {game} is damaged, and cannot be read"),
     "too_large": (413, "the body is too large: the limit is {most} bytes"),
     "not_two_dice": (422, "the photo shows {count} dice, not two"),
     "dice_unseen": (422, "the camera does not see two dice"),

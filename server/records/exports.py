@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from ..errors import Refusal
 from ..storage import games
 from ..storage.database import Database
 from . import history
@@ -44,9 +45,12 @@ def _records(database: Database) -> Iterator[Json]:
             if summary is None:
                 return
             id = summary["id"]
-            record = game_record(games.load(db, id))
+            try:
+                record: Json = dict(game_record(games.load(db, id)))
+            except Refusal:
+                record = {"status": "damaged", "winner": None, "rolls": [], "rounds": []}
         about = {"table": summary["table"], "started": summary["started"]}
-        yield {"id": id, **about, "status": summary["status"]} | dict(record)
+        yield {"id": id, **about, "status": summary["status"]} | record
 
 
 def _rows(record: Json) -> Iterator[list[object]]:

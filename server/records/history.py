@@ -9,7 +9,7 @@ from mexico import Game
 from mexico.events import SeatChange
 
 from ..limits import LARGEST_ID
-from ..storage import games
+from ..storage import damage, games
 from ..storage.games import StoredGame
 from . import ranking, readings
 from .shapes import GameSummary
@@ -75,7 +75,7 @@ def _summaries(db: Connection, table: str, rows: list[Row]) -> list[GameSummary]
             "names": json.loads(row["players"]) + json.loads(row["latecomers"]),
             "faces": json.loads(row["faces"]),
         }
-        for row in rows
+        for row in map(damage.legible, rows)
     ]
 
 

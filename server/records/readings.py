@@ -6,6 +6,8 @@ from typing import TypedDict
 
 from mexico import LoggedGame, events
 
+from ..storage.damage import legible
+
 
 class Readings(TypedDict):
     throws: int
@@ -42,6 +44,6 @@ def of_night(db: Connection, table: str, night: int) -> Readings:
     query = (
         "SELECT readings FROM games INDEXED BY games_by_night WHERE night = ? AND table_name = ?"
     )
-    rows = [json.loads(row) for (row,) in db.execute(query, (night, table))]
+    rows = [json.loads(legible(row)["readings"]) for row in db.execute(query, (night, table))]
     throws, questions, corrections = map(sum, zip([0, 0, 0], *rows, strict=True))
     return {"throws": throws, "questions": questions, "corrections": corrections}

@@ -14,7 +14,9 @@ UPDATE games SET latecomers = (
             SELECT json_extract(event, '$.event') FROM events
             WHERE game = games.id AND json_extract(event, '$.kind') = 'undone'
         )
-) WHERE id IN (SELECT game FROM events WHERE event LIKE '%"joined"%');
+) WHERE id IN (SELECT game FROM events WHERE event LIKE '%"joined"%')
+    AND json_valid(players)  -- a damaged game must not stop the others
+    AND NOT EXISTS (SELECT 1 FROM events WHERE game = games.id AND NOT json_valid(event));
 
 -- Games up to this one were played at a removed table of the same name.
 ALTER TABLE tables ADD after_game INTEGER NOT NULL DEFAULT 0;

@@ -1,16 +1,23 @@
 """What is stored of a table."""
 
 import json
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from sqlite3 import Connection, Error
+from sqlite3 import Connection, Error, Row
+from typing import Annotated, Any
 
 import msgspec
 
+from ..storage import games
+from ..storage.damage import NONSENSE, Seconds
 from ..storage.database import Database, read_only
 from ..system.clock import Moment
-from .settings import Settings
+from ..system.keys import new_key
+from .settings import Settings, SettingsChange
+
+Key = Annotated[str, msgspec.Meta(pattern="^[!-~]+$")]
 
 
 @dataclass(frozen=True)
@@ -27,20 +34,41 @@ class TableRecord:
 
 
 def load_all(db: Connection) -> list[TableRecord]:
-    return [
-        TableRecord(
-            row["name"],
-            row["key"],
-            msgspec.json.decode(row["settings"], type=Settings),
-            row["version"],
-            row["game"],
-            Moment(row["played_at"]),
-            Moment(row["renewed_at"]),
-            row["after_game"],
-            row["renewals"],
-        )
-        for row in db.execute("SELECT * FROM tables")
-    ]
+    return [_read(db, row)[0] for row in db.execute("SELECT * FROM tables")]
+
+
+def damaged(db: Connection) -> list[str]:
+    """The tables that `load_all` gives the usual value for something."""
+    return [row["name"] for row in db.execute("SELECT * FROM tables") if _read(db, row)[1]]
+
+
+def _read(db: Connection, row: Row) -> tuple[TableRecord, bool]:
+    faults = []
+
+    def column(name: str, kind: Any, otherwise: Callable[[], Any]) -> Any:
+        try:
+            return _settings(row[name]) if kind is Settings else msgspec.convert(row[name], kind)
+        except NONSENSE:
+            faults.append(name)
+            return otherwise()
+
+    record = TableRecord(
+        str(row["name"]),
+        column("key", Key, new_key),
+        column("settings", Settings, Settings),
+        column("version", int, lambda: games.last_event(db, row["name"])),
+        column("game", int | None, lambda: None),
+        Moment(column("played_at", Seconds, float)),
+        Moment(column("renewed_at", Seconds, float)),
+        column("after_game", int, int),
+        column("renewals", int, int),
+    )
+    return record, bool(faults)
+
+
+def _settings(stored: str) -> Settings:
+    """They must be such as a request could have set."""
+    return Settings().changed(msgspec.json.decode(stored, type=SettingsChange))
 
 
 def create(db: Connection, table: TableRecord) -> None:

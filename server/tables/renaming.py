@@ -4,8 +4,12 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 
-from ..records import players
+from mexico.names import identity
+
+from ..records import players, ranking
 from ..records.players import Renaming
+from ..storage import games
+from ..storage.damage import NONSENSE
 from ..storage.database import give_way
 from .draft import Services
 from .table import Table
@@ -57,4 +61,9 @@ class Renamer:
     def _rewrite(self, renaming: Renaming, table: Table | None, ids: list[int]) -> None:
         with table.rewriting(ids) if table else self._database.writing() as db:
             for id in ids:
-                players.rewrite(db, id, renaming)
+                try:
+                    players.rewrite(db, id, renaming)
+                except NONSENSE:  # a damaged game is never shown, but it is still in the ranking
+                    if not games.is_damaged(db, id):
+                        raise
+                    ranking.rename_seat(db, id, identity(renaming.old), renaming.new)

@@ -32,7 +32,8 @@ class Table:
         self._services, self._clock = services, services.clock
         self._camera = Sight("none")
         self._opened = self._clock.now()
-        with services.database.reading() as db:
+        self._position = Position(replace(record, game=None), None)
+        with services.database.reading() as db, suppress(Refusal):  # the keeper reports damage
             self._position = Position(record, games.load(db, record.game) if record.game else None)
         self.state = self._describe(self._position, None)
 

@@ -18,6 +18,7 @@ from . import names
 from . import record as records
 from .camera import Camera
 from .draft import Services
+from .keeper import Keeper
 from .news import News
 from .record import TableRecord
 from .renaming import Renamer
@@ -41,6 +42,7 @@ class Venue:
         self._reader, self._lock = reader, threading.RLock()
         self._studies = ThreadPoolExecutor(1, "studies")
         self.misses = Misses(database.path.with_name("misses"))
+        self.keeper = Keeper(database, self.clock)
         with database.reading() as db:
             stored = records.load_all(db)
         for record in stored:
@@ -110,6 +112,7 @@ class Venue:
         """Everything that time alone brings about. Call it about once a second."""
         if self.database.failing:
             self.database.try_again()
+        self.keeper.tidy()
         with self._lock:
             for name, table in self.tables.items():
                 self._cameras[name].tidy()
@@ -119,6 +122,7 @@ class Venue:
         for camera in self._cameras.values():
             camera.watch("none")
         self._studies.shutdown(cancel_futures=True)
+        self.keeper.close()
 
     def _open(self, record: TableRecord) -> None:
         teacher = Teacher(record.name, self._reader, self.database, self._studies)

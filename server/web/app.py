@@ -19,6 +19,7 @@ from ..system.network import Address
 from ..tables.venue import Venue
 from . import (
     camera_routes,
+    data_routes,
     host_routes,
     openapi,
     pages,
@@ -30,7 +31,16 @@ from .access import Gate, Role, bearer, role_needed
 from .context import Site
 from .rule_forms import presets, rule_fields
 
-ROUTES = pages, play_routes, camera_routes, teaching_routes, record_routes, host_routes, openapi
+ROUTES = (
+    pages,
+    play_routes,
+    camera_routes,
+    teaching_routes,
+    record_routes,
+    host_routes,
+    data_routes,
+    openapi,
+)
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

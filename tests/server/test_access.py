@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -163,4 +164,5 @@ def test_no_key_reaches_the_disk_or_the_log(server):
     server.call("GET", f"/nowhere?key={KEY}")
     server.stop()
     assert server.link.endswith(f"/#key={KEY}")
-    assert not [file for file in server.data.iterdir() if KEY.encode() in file.read_bytes()]
+    files = filter(Path.is_file, server.data.rglob("*"))
+    assert not [file for file in files if KEY.encode() in file.read_bytes()]
