@@ -1,9 +1,14 @@
-"""Time on a box whose date may be wrong, and may jump."""
+"""Time on a box whose date may be wrong, may jump, and stands still while it is off."""
 
+import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 NIGHTS_REST_S = 6 * 3600
+RESUME_WITHIN_S = 15 * 60  # after a start: time enough for a table to go on after a power cut
+SAME_DATE_S = 60
+SYNCHRONIZED = Path("/run/systemd/timesync/synchronized")  # there once NTP has answered
 
 
 @dataclass(frozen=True)
@@ -16,14 +21,30 @@ class Clock:
     """Measures by the steady clock where it can, so that a jump of the date disturbs nothing."""
 
     def __init__(self) -> None:
-        self.is_set = False
-        self._told: Moment | None = None
+        self._started = Moment(self.system_date(), self.steady())
+        self._told: tuple[Moment, Moment] | None = None  # a browser's date, and the system's then
 
     def steady(self) -> float:
+        """It never jumps, and runs on while a laptop sleeps."""
+        if sys.platform == "linux":
+            return time.clock_gettime(time.CLOCK_BOOTTIME)
+        if sys.platform == "darwin":
+            return time.clock_gettime(time.CLOCK_MONOTONIC)
         return time.monotonic()
 
+    def system_date(self) -> float:
+        return time.time()
+
+    def is_synchronized(self) -> bool:
+        return SYNCHRONIZED.exists()
+
     def wall(self) -> float:
-        return self._told.wall + self.since(self._told) if self._told else time.time()
+        """A browser's date, until NTP or a person sets the system's."""
+        if self._told:
+            told, system = self._told
+            if not self._was_set_since(system):
+                return told.wall + self.since(told)
+        return self.system_date()
 
     def now(self) -> Moment:
         return Moment(self.wall(), self.steady())
@@ -33,6 +54,28 @@ class Clock:
             return self.wall() - moment.wall
         return self.steady() - moment.steady
 
+    @property
+    def is_set(self) -> bool:
+        """Whether anything has given the date since the start."""
+        return bool(self._told) or self._was_set_since(self._started) or self.is_synchronized()
+
     def set(self, wall: float) -> None:
         """Takes a browser's word for the date: an offline Pi has no other way to learn it."""
-        self._told, self.is_set = Moment(wall, self.steady()), True
+        steady = self.steady()
+        self._told = Moment(wall, steady), Moment(self.system_date(), steady)
+
+    def is_own_date(self, wall: float) -> bool:
+        return abs(wall - self.system_date()) < SAME_DATE_S
+
+    def has_rested(self, *moments: Moment, in_play: bool) -> bool:
+        """Whether a night's rest has passed since all of them.
+
+        Across a start only dates can say so, and either of the two may be wrong. A game in play
+        therefore also has to lie untouched for a while by the steady clock, which no date moves.
+        """
+        if in_play and self.since(self._started) < RESUME_WITHIN_S:
+            return False
+        return min(map(self.since, moments)) >= NIGHTS_REST_S
+
+    def _was_set_since(self, moment: Moment) -> bool:
+        return not self.is_own_date(moment.wall + self.since(moment))

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import socket
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -13,20 +14,53 @@ from ..storage.folder import cause
 
 BACKLOG = 512
 EVERYWHERE = ("0.0.0.0", "::", "")
-VIRTUAL = ("docker", "br-", "veth", "virbr", "tun", "tap", "tailscale", "wg", "utun", "vmnet")
+HOTSPOT_ADDRESS = "10.42.0.1"  # as deploy/install.sh sets it
+SHARED_SPACE = ipaddress.ip_network("100.64.0.0/10")  # Tailscale's, and other VPNs'
+# Linux and macOS give an adapter's name. Windows gives its description, and a name beside it.
+VIRTUAL = re.compile(
+    r"^(docker|podman|cni|lx[cd]|br[-\d]|bridge|veth|virbr|vbox|vmnet|vmenet|vnic|feth"
+    r"|tun|tap|utun|wg|zt|ppp|ipsec|gpd|cscotun|ham\d)"
+    r"|virtual|hyper-v|wsl|vmware|loopback|bluetooth|vpn|tunnel|wireguard|wintun|tailscale"
+    r"|zerotier|hamachi|nordlynx|anyconnect|fortinet|pangp",
+    re.IGNORECASE | re.MULTILINE,
+)
+WIRELESS = re.compile(r"^wl|^en0$|wi-?fi|wlan|wireless|802\.11", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Network:
+    """One of this machine's addresses."""
+
+    address: str
+    adapter: str  # the name that the system's settings show
+
+
+def networks() -> list[Network]:
+    """The likeliest first. They come from the interfaces, since a bar may have no internet."""
+    ranked = {}
+    for adapter in ifaddr.get_adapters():
+        for entry in adapter.ips:
+            if isinstance(entry.ip, str) and not is_loopback(entry.ip):
+                names = f"{adapter.nice_name}\n{entry.nice_name}"
+                rank = _unlikeliness(entry.ip, entry.network_prefix, names)
+                ranked[Network(entry.ip, entry.nice_name)] = rank
+    return sorted(ranked, key=ranked.__getitem__)
+
+
+def _unlikeliness(address: str, prefix: int, names: str) -> tuple[bool, ...]:
+    ip = ipaddress.IPv4Address(address)
+    return (
+        ip.is_link_local,  # no router has answered
+        address != HOTSPOT_ADDRESS,
+        bool(VIRTUAL.search(names)) or prefix > 30 or ip in SHARED_SPACE,
+        not WIRELESS.search(names),
+        ip.packed[-1] == 1,  # its own router, as on a network for virtual machines
+        not ip.is_private,
+    )
 
 
 def own_addresses() -> list[str]:
-    """The likeliest first. They come from the interfaces, since a bar may have no internet."""
-    found = []
-    for adapter in ifaddr.get_adapters():
-        for entry in adapter.ips:
-            if isinstance(entry.ip, str) and not (ip := ipaddress.ip_address(entry.ip)).is_loopback:
-                name = adapter.nice_name.lower()
-                found.append(
-                    (ip.is_link_local, name.startswith(VIRTUAL), name[:1] != "w", entry.ip)
-                )
-    return [entry[-1] for entry in sorted(found)]
+    return [network.address for network in networks()]
 
 
 def listen(host: str, port: int, option: str) -> list[socket.socket]:
@@ -52,19 +86,33 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Address:
     host: str  # as given to --host
     port: int
     https_port: int | None
+    # The host's choice for join codes. If the adapter gets another address, the codes follow it.
+    adapter: str | None = None
+
+    def choices(self) -> list[Network]:
+        return networks() if self.host in EVERYWHERE else []
+
+    def chosen(self) -> str | None:
+        """The address of the host's choice, while that adapter has one."""
+        choices = self.choices() if self.adapter else []
+        return next((one.address for one in choices if one.adapter == self.adapter), None)
 
     def for_guests(self) -> str:
         """Looked up afresh each time, so that join codes follow a changed address."""
-        return next(iter(own_addresses()), "localhost") if self.host in EVERYWHERE else self.host
+        if self.host not in EVERYWHERE:
+            return self.host
+        return self.chosen() or next(iter(own_addresses()), "localhost")
 
     def link(self, path: str, key: str | None = None, host: str | None = None) -> str:
         """The key goes after the #, which browsers send to no server and no referrer."""
         host = host or self.for_guests()
         host = f"[{host}]" if ":" in host else host
         port = "" if self.port == 80 else f":{self.port}"
-        return f"http://{host}{port}{quote(path)}" + (f"#key={quote(key, safe='')}" if key else "")
+        return f"http://{host}{port}{quote(path, safe='/?=')}" + (
+            f"#key={quote(key, safe='')}" if key else ""
+        )

@@ -1,6 +1,7 @@
 """Watching and playing at one table."""
 
 import io
+from dataclasses import asdict
 from typing import Annotated
 
 import segno
@@ -12,10 +13,13 @@ from mexico.names import clean_name, identity
 from ..errors import Refusal, malformed
 from ..records import history, players
 from ..records.shapes import Json
+from ..system import hotspot
+from ..system.keys import same_key
+from ..system.network import is_loopback
 from ..tables.commands import AnyAction, Flag, StartGame, Text
 from ..tables.settings import SettingsChange
 from ..tables.state import Answer, State
-from .access import Role, needs
+from .access import Role, bearer, needs
 from .context import join_link, venue
 from .openapi import media
 from .parsing import typed
@@ -103,6 +107,7 @@ def lobby(table: str) -> Json:
         "join": join_link(table) if plays else None,
         "regulars": regulars,
         "identities": {name: identity(name) for name in regulars},
+        "knows_date": venue().clock.is_set,
         "unfinished": last[0] if last and last[0]["status"] == "abandoned" else None,
     }
 
@@ -123,19 +128,47 @@ def look_up_name(table: str, query: NameQuery) -> Json:
 @typed
 def join_code(table: str, query: CodeQuery) -> Response:
     """The join code; with `camera`, the one for a camera phone."""
-    picture, link = io.BytesIO(), join_link(table, "" if query.camera is None else "/camera")
-    segno.make(link, error="m", micro=False).save(picture, kind="png", scale=8, border=3)
-    return Response(picture.getvalue(), mimetype="image/png")
+    return _code(join_link(table, "" if query.camera is None else "/camera"))
+
+
+@routes.get("/wifi")
+@needs(Role.SCREEN)
+def wifi(table: str) -> Json:
+    """The `name` and `password` of the box's own `hotspot`, which is null unless that is on."""
+    venue().table(table)
+    running = hotspot.running()
+    return {"hotspot": running and asdict(running)}
+
+
+@routes.get("/wifi.png")
+@needs(Role.SCREEN)
+@media(gives="image/png")
+def wifi_code(table: str) -> Response:
+    """The code that joins a phone to the box's own hotspot."""
+    venue().table(table)
+    if running := hotspot.running():
+        return _code(running.as_code())
+    raise Refusal("not_found", thing="hotspot")
 
 
 @routes.post("/clock")
 @needs(Role.SCREEN)
 @typed
-def set_clock(table: str, body: Time) -> dict[str, float]:
+def set_clock(table: str, body: Time) -> Json:
     """Tells the box the date. A guest's word is taken only if nobody has since the start."""
-    clock = venue().clock
-    venue().table(table)
-    if g.role is Role.HOST or not clock.is_set:
+    clock, told = venue().clock, venue().table(table)
+    has_tables_key = same_key(bearer(request.headers["Authorization"]), told.record.key)
+    is_tv = g.role is not Role.HOST and not has_tables_key
+    # The Pi's own TV only reads the Pi's date back to it.
+    is_echo = is_tv and is_loopback(request.remote_addr or "") and clock.is_own_date(body.now)
+    if not is_echo and (g.role is Role.HOST or not clock.is_set):
         clock.set(body.now)
         venue().tidy()
-    return {"now": clock.wall()}
+    # That may have ended last night, and with it the key that this guest has only just scanned.
+    return {"now": clock.wall(), "key": told.record.key if has_tables_key else None}
+
+
+def _code(text: str) -> Response:
+    picture = io.BytesIO()
+    segno.make(text, error="m", micro=False).save(picture, kind="png", scale=8, border=3)
+    return Response(picture.getvalue(), mimetype="image/png")

@@ -1,10 +1,11 @@
 // What every page has: the menu, this device's choices, its key, and its work as a camera.
 
-import { here, news, request, signIn } from "./api.js";
+import { here, news, request, signIn, table } from "./api.js";
 import { prefers, remember } from "./device.js";
 import "./dialogs.js";
 import { $, $$ } from "./dom.js";
 import { resumeFilming } from "./filming.js";
+import { hasFlexGap, standInForFlexGap } from "./flex_gap.js";
 import { guardTaps } from "./taps.js";
 
 const LOBBY_EVERY_MS = 20000;
@@ -27,6 +28,15 @@ $("#device select").onchange = ({ target }) => {
 applyTheme();
 guardTaps();
 resumeFilming();
+if (!hasFlexGap()) standInForFlexGap();
+
+// An offline Pi learns the date from phones, after each start. If that ends last night, the table's
+// key changes, and the answer has the new one. Gives the lobby as it then is.
+async function tellDate(lobby) {
+  const told = await request("POST", `${here}/clock`, { now: Date.now() / 1000 }).catch(() => null);
+  if (told && told.key) remember(`table.${table}`, told.key);
+  return told ? signIn() : lobby;
+}
 
 // Calls back with the lobby, or null without a key, and again whenever that changes. A TV's old link
 // can no longer play, and counts as a key only on a page that `onlyShows`.
@@ -35,11 +45,12 @@ export function enter(onLobby, { onlyShows = false } = {}) {
   async function refresh() {
     let wait = LOBBY_EVERY_MS;
     try {
-      const found = await signIn();
+      let found = await signIn();
+      // A TV's date is worth little: it is the Pi's own, or that of a set without internet.
+      if (found && !onlyShows && (!found.knows_date || (found.host && !known))) found = await tellDate(found);
       const lobby = found && (found.plays || onlyShows) ? found : null;
       document.body.classList.toggle("has-key", lobby !== null);
       $("#host-link").hidden = !(lobby && lobby.host);
-      if (lobby && !known) request("POST", `${here}/clock`, { now: Date.now() / 1000 }).catch(() => {});
       if (JSON.stringify(lobby) !== JSON.stringify(known)) onLobby((known = lobby));
     } catch {
       wait = RETRY_MS;
