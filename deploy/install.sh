@@ -1,7 +1,11 @@
 #!/bin/sh
 # Turns 64-bit Raspberry Pi OS into the scorekeeper. Running it again upgrades, and keeps the data.
 #
-#   install.sh [--tv]            --tv also shows the scoreboard on the Pi's own screen
+#   install.sh [OPTION...]
+#     --tv           also shows the scoreboard on the Pi's own screen
+#     --hotspot      makes the Pi a Wi-Fi network of its own
+#     --country XX   the country whose radio rules apply, if the Pi does not know it yet
+#   install.sh --no-hotspot      ends the hotspot
 #   install.sh --uninstall       keeps the games
 #   install.sh --purge           deletes them too
 set -eu
@@ -11,6 +15,10 @@ root=${DESTDIR:-} # a folder that stands in for /, for tests
 programs=$root/opt/mexico
 units=$root/etc/systemd/system
 data=$root/var/lib/mexico
+hotspot_file=$root/etc/mexico-hotspot # its name and password, for the TV's code
+hotspot_profile=$root/etc/NetworkManager/system-connections/mexico.nmconnection
+hotspot_address=10.42.0.1
+firmware=cyfmac43455-sdio.bin
 
 fail() {
     echo "install.sh: $*" >&2
@@ -28,13 +36,34 @@ check_system() {
         fail "this needs Python 3.11 or later: use Raspberry Pi OS Bookworm or newer"
 }
 
+check_hotspot() {
+    nmcli --offline connection add type dummy ifname probe >/dev/null 2>&1 ||
+        fail "--hotspot needs NetworkManager 1.40 or later, as in Raspberry Pi OS Bookworm"
+    set -- "$root"/sys/class/net/*/wireless
+    [ -e "$1" ] || fail "--hotspot needs Wi-Fi, and this machine has none"
+    interface=$(basename "$(dirname "$1")")
+    # nmcli would take a password that no phone can use, and leave the Pi without any Wi-Fi.
+    [ ! -s "$hotspot_file" ] || tr '\n' '\t' <"$hotspot_file" | LC_ALL=C grep -qP '^[^\t\r]{1,32}\t[ -~]{8,63}\t?$' ||
+        fail "$hotspot_file must hold two lines: a name, and a password of 8 to 63 plain characters"
+    # A Pi keeps its radio off until it knows its country.
+    command -v raspi-config >/dev/null || return 0
+    if [ -n "$country" ]; then
+        raspi-config nonint do_wifi_country "$country" || fail "$country is no country's code"
+    elif ! raspi-config nonint get_wifi_country 2>/dev/null | grep -q '^[A-Z][A-Z]$'; then
+        fail "the Pi does not know its country yet: add it, as in --country PT"
+    fi
+}
+
 install_packages() {
     packages="python3-venv avahi-daemon"
     apt-get update -q
     if apt-cache show rpicam-apps-lite >/dev/null 2>&1 && ! command -v rpicam-vid >/dev/null; then
         packages="$packages rpicam-apps-lite"
     fi
-    [ "$tv" = no ] || packages="$packages cage chromium fonts-noto-core fonts-noto-cjk"
+    # cage exits without Xwayland, though it does not depend on it, and gets the screen from logind.
+    [ "$tv" = no ] ||
+        packages="$packages cage xwayland libpam-systemd kbd chromium fonts-noto-core fonts-noto-cjk"
+    [ "$hotspot" = no ] || packages="$packages dnsmasq-base" # it gives the phones their addresses
     # shellcheck disable=SC2086
     DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends $packages
 }
@@ -64,23 +93,55 @@ install_program() {
     mv -T "$programs/next" "$programs/current"
 }
 
+# It only writes files, since a change of network now would cut off whoever is installing.
+install_hotspot() {
+    mkdir -p "$(dirname "$hotspot_profile")"
+    if [ ! -s "$hotspot_file" ]; then
+        install -m 600 /dev/null "$hotspot_file"
+        printf 'Mexico\n%s\n' "$(LC_ALL=C tr -dc a-hjkmnp-z2-9 </dev/urandom | head -c 12)" >"$hotspot_file"
+    fi
+    chgrp mexico "$hotspot_file"
+    chmod 640 "$hotspot_file"
+    # WPA2 with AES alone and 2.4 GHz, which every phone joins. The Pi's radio fails with PMF.
+    profile=$(nmcli --offline connection add type wifi con-name mexico ifname "$interface" \
+        autoconnect yes connection.autoconnect-priority 100 \
+        ssid "$(sed -n 1p "$hotspot_file")" mode ap wifi.band bg wifi.powersave disable \
+        wifi-sec.key-mgmt wpa-psk wifi-sec.psk "$(sed -n 2p "$hotspot_file")" \
+        wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp wifi-sec.pmf disable \
+        ipv4.method shared ipv4.addresses "$hotspot_address/24" ipv6.method disabled)
+    install -m 600 /dev/null "$hotspot_profile"
+    printf '%s\n' "$profile" >"$hotspot_profile"
+    # The usual firmware holds 7 to 10 phones, and this one 19.
+    if roomy=$(update-alternatives --list "$firmware" 2>/dev/null | grep -m 1 minimal); then
+        update-alternatives --quiet --set "$firmware" "$roomy"
+    else
+        echo "This system has no firmware for large hotspots, so it may hold as few as 7 phones."
+    fi
+}
+
+remove_hotspot() {
+    [ -e "$hotspot_file" ] || return 0
+    rm -f "$hotspot_file" "$hotspot_profile"
+    update-alternatives --quiet --auto "$firmware" 2>/dev/null || true
+    echo "The hotspot ends when the Pi next starts."
+}
+
 install_services() {
     install -D -m 755 "$here/mexico.sh" "$root/usr/local/bin/mexico"
     install -m 755 "$here/tv-link.sh" "$here/install.sh" "$programs"
-    install -D -m 644 "$here/mexico.service" "$units/mexico.service"
+    install -D -m 644 -t "$units" "$here/mexico.service" "$here"/mexico-off.*
     mkdir -p "$root/etc/default"
     [ -e "$root/etc/default/mexico" ] ||
         printf '# More options for "mexico serve", such as --camera picamera.\nMEXICO_OPTIONS=\n' >"$root/etc/default/mexico"
-    services="avahi-daemon mexico"
     if [ "$tv" = yes ]; then
         add_user mexico-tv /run/mexico-tv
         install -m 644 "$here/mexico-tv.service" "$units"
         [ -e "$programs/boot-target" ] || systemctl get-default >"$programs/boot-target"
         systemctl set-default multi-user.target # a desktop would want the same screen
-        services="$services mexico-tv"
+        systemctl enable mexico-tv
     fi
     systemctl daemon-reload
-    for service in $services; do
+    for service in avahi-daemon mexico-off.path mexico; do
         systemctl enable "$service"
         systemctl restart "$service" || fail "$service did not start: see journalctl -u $service"
     done
@@ -88,11 +149,40 @@ install_services() {
     sync
 }
 
+show_links() {
+    echo "Mexico now starts with the Pi, at http://$(hostname).local"
+    export MEXICO_DATA="$data" MEXICO_HOTSPOT="$hotspot_file"
+    if [ "$hotspot" = yes ]; then
+        "$programs/current/bin/mexico" link --wifi
+        "$programs/current/bin/mexico" link --host "$hotspot_address"
+    else
+        "$programs/current/bin/mexico" link
+    fi
+}
+
+# Last of all, since the TV takes the screen and the hotspot the Wi-Fi, and this terminal with them.
+hand_over() {
+    if [ "$hotspot" = yes ] && [ ! -t 0 ]; then
+        echo "The hotspot begins when the Pi next starts."
+    elif [ "$hotspot" = yes ]; then
+        echo "Take a photo of both codes. Then press Enter to restart the Pi as a hotspot, or Ctrl+C to do that later."
+        read -r _ || return 0
+        systemctl reboot
+        return
+    elif [ "$tv" = yes ] && [ -t 0 ] && ! systemctl is-active --quiet mexico-tv; then
+        echo "Scan the code. Then press Enter to give the screen to the scoreboard, or Ctrl+C to leave that to the next start."
+        read -r _ || return 0
+    fi
+    [ "$tv" = no ] || systemctl restart --no-block mexico-tv
+}
+
 uninstall() {
-    for service in mexico-tv mexico; do
-        [ ! -e "$units/$service.service" ] || systemctl disable --now "$service"
-        rm -f "$units/$service.service"
+    for unit in mexico-tv.service mexico.service mexico-off.path; do
+        [ ! -e "$units/$unit" ] || systemctl disable --now "$unit"
+        rm -f "$units/$unit"
     done
+    rm -f "$units/mexico-off.service"
+    remove_hotspot
     [ ! -e "$programs/boot-target" ] || systemctl set-default "$(cat "$programs/boot-target")"
     systemctl daemon-reload
     rm -rf "$programs" "$root/usr/local/bin/mexico"
@@ -106,23 +196,39 @@ uninstall() {
     fi
 }
 
-[ $# -le 1 ] || fail "give at most one of --tv, --uninstall and --purge"
 [ "$(id -u)" = 0 ] || fail "run it with sudo"
 umask 022
-tv=no
-[ ! -e "$units/mexico-tv.service" ] || tv=yes
-case ${1:-} in
+case "$*" in
 --uninstall | --purge) uninstall "$1" && exit ;;
---tv) tv=yes ;;
-"") ;;
-*) fail "unknown option $1: use --tv, --uninstall or --purge" ;;
+--no-hotspot) remove_hotspot && exit ;;
 esac
+tv=no hotspot=no country=
+[ ! -e "$units/mexico-tv.service" ] || tv=yes
+while [ $# -gt 0 ]; do
+    case $1 in
+    --tv) tv=yes ;;
+    --hotspot) hotspot=yes ;;
+    --country)
+        country=$(printf %s "${2:-}" | tr '[:lower:]' '[:upper:]')
+        case $country in
+        [A-Z][A-Z]) shift ;;
+        *) fail "--country takes two letters, such as PT" ;;
+        esac
+        ;;
+    --uninstall | --purge | --no-hotspot) fail "$1 goes with no other option" ;;
+    *) fail "unknown option $1: use --tv, --hotspot, --no-hotspot, --country, --uninstall or --purge" ;;
+    esac
+    shift
+done
+[ -z "$country" ] || [ "$hotspot" = yes ] || fail "--country goes with --hotspot"
 
 check_system
 [ -e "$here/../pyproject.toml" ] || fail "to install or upgrade, run the install.sh in a copy of the project"
+[ "$hotspot" = no ] || check_hotspot
 install_packages
 add_user mexico /var/lib/mexico
 install_program
+[ "$hotspot" = no ] || install_hotspot
 install_services
-echo "Mexico now starts with the Pi, at http://$(hostname).local"
-MEXICO_DATA=$data "$programs/current/bin/mexico" link
+show_links
+hand_over

@@ -6,6 +6,7 @@ import click
 
 from ..errors import SetupError
 from ..storage.folder import DataFolder
+from ..system import hotspot
 from ..system.keys import HostKey
 from . import options
 from .output import show_link
@@ -13,24 +14,49 @@ from .output import show_link
 
 @click.command()
 @click.option("--tv", metavar="TABLE", help="The link for that table's TV instead.")
+@click.option("--room", is_flag=True, help="The link for a TV that shows every table instead.")
+@click.option("--wifi", is_flag=True, help="The code of the Pi's own hotspot instead.")
 @click.option("--host", help="The name to put in the link. Default: this machine's address.")
 @click.option("--plain", is_flag=True, help="Print the link alone.")
 @options.data
 @options.key
-def link(tv: str | None, host: str | None, plain: bool, data: Path | None, key: str | None) -> None:
+def link(
+    tv: str | None,
+    room: bool,
+    wifi: bool,
+    host: str | None,
+    plain: bool,
+    data: Path | None,
+    key: str | None,
+) -> None:
     """Show the host's link, and its QR code."""
-    folder = DataFolder(data)
+    if wifi and (tv or room):
+        raise click.UsageError("--wifi cannot go with --tv or --room")
+    heading, text = _wifi() if wifi else _link(DataFolder(data), key, tv, room, host)
+    if plain:
+        click.echo(text)
+    else:
+        show_link(heading, text, always_draw=True)
+
+
+def _wifi() -> tuple[str, str]:
+    own = hotspot.installed()
+    if own is None:
+        raise SetupError("this box has no hotspot: run the installer with --hotspot")
+    return f"The Wi-Fi is {own.name}, and its password {own.password}:", own.as_code()
+
+
+def _link(
+    folder: DataFolder, key: str | None, tv: str | None, room: bool, host: str | None
+) -> tuple[str, str]:
     if key is None and not folder.host_key.exists():
         raise SetupError(f"{folder.path} holds no key: run `mexico serve` first, or give --key")
     host_key, address = HostKey(folder, key), options.last_address(folder)
-    path, secret = "/", host_key.value
-    if tv:
-        from ..tables import names, record
+    if not (tv or room):
+        return "The host's link. Keep it to yourself:", address.link("/", host_key.value, host)
+    from ..tables import names, record
 
-        tv = names.normalised(tv)
-        path, secret = f"/t/{tv}/tv", host_key.for_screen(tv, record.renewals(folder.database, tv))
-    if plain:
-        click.echo(address.link(path, secret, host))
-    else:
-        heading = "The TV's link:" if tv else "The host's link. Keep it to yourself:"
-        show_link(heading, address.link(path, secret, host), always_draw=True)
+    table = names.normalised(tv or "main")
+    secret = host_key.for_screen(table, record.renewals(folder.database, table))
+    path = f"/tv?one={table}" if room else f"/t/{table}/tv"
+    return "The TV's link:", address.link(path, secret, host)
