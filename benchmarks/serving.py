@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -17,6 +18,10 @@ HOST = "127.0.0.1"
 KEY = "the-key-of-the-host-for-measuring"
 MAIN = "/api/tables/main"
 MEXICO = [sys.executable, "-m", "server"]
+if sys.platform == "win32":  # where terminate() kills, and only a whole group can be asked to stop
+    STOP, OWN_GROUP = signal.CTRL_BREAK_EVENT, subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    STOP, OWN_GROUP = signal.SIGTERM, 0
 
 
 def free_port() -> int:
@@ -46,7 +51,9 @@ class Server:
         """After a stop, on the same port."""
         command = [*MEXICO, "serve", "--host", HOST, "--port", str(self.port), "--https-port", "0"]
         command += ["--data", str(self.data), "--key", KEY, "--camera", "none", *self._options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self._env)
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env=self._env, creationflags=OWN_GROUP
+        )
         assert self.process.stdout is not None
         for line in self.process.stdout:
             if found := re.search(r"http://\S+?:(\d+)/\S*", line):
@@ -55,7 +62,7 @@ class Server:
         raise RuntimeError(f"the server stopped with status {self.process.wait()}")
 
     def stop(self, kill: bool = False) -> int:
-        self.process.kill() if kill else self.process.terminate()
+        self.process.kill() if kill else self.process.send_signal(STOP)
         self.process.communicate(timeout=20)
         return self.process.returncode
 

@@ -1,9 +1,11 @@
 """`mexico serve`."""
 
 import logging
+import signal
 import sys
 import tempfile
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import resources
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -14,8 +16,8 @@ from mexico.names import clean_names
 
 from .. import limits
 from ..storage.folder import DataFolder
-from ..system.network import Address
-from . import options
+from ..system.network import EVERYWHERE, Address
+from . import desktop, options
 from .options import A_PORT, HTTPS_PORT, PORT
 from .output import show_link
 
@@ -32,6 +34,7 @@ DEMO_PLAYERS, DEMO_RULES = ("Ana", "Rui"), {"lives": 2}
 @options.key
 @click.option("--players", metavar="ANA,RUI", help="Start a game, unless one is running.")
 @click.option("--no-link", is_flag=True, help="Print no key, for output that goes to a log.")
+@click.option("--open/--no-open", "opens", default=None, help="Open the browser. Default: ask.")
 def serve(
     camera: str | None,
     demo: bool,
@@ -42,6 +45,7 @@ def serve(
     key: str | None,
     players: str | None,
     no_link: bool,
+    opens: bool | None,
 ) -> None:
     """Serve the scorecard."""
     names = None if players is None else clean_names(players.split(","))
@@ -55,22 +59,31 @@ def serve(
             show_link("Mexico is ready. Open the host's link to play:", address.link("/", host_key))
         if camera == "none":
             click.echo("There is no camera. Use a phone as one, or enter rolls by hand.")
+        # On localhost no firewall is in the way, and the browser lends its camera.
+        own = "localhost" if address.host in EVERYWHERE else address.host
+        if opens or (opens is None and not no_link and desktop.is_attended()):
+            desktop.open_browser(address.link("/", host_key, own), ask=not opens)
 
+    if sys.platform == "win32":  # Ctrl+Break, or a closed window: stop as for Ctrl+C
+        signal.signal(signal.SIGBREAK, lambda *_: signal.raise_signal(signal.SIGINT))
     with ExitStack() as stack:
         start = StartGame(names) if names else None
         if demo:
-            data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mexico-demo-")))
+            scratch = tempfile.TemporaryDirectory(prefix="mexico-demo-", ignore_cleanup_errors=True)
+            data = Path(stack.enter_context(scratch))
             camera = str(resources.files("server") / "demo.mp4")
             start = StartGame(names or DEMO_PLAYERS, DEMO_RULES)
         folder = DataFolder(data)
         stack.enter_context(folder.claimed())
-        _start_log(folder)
-        address = Address(host, port, HTTPS_PORT if https_port is None else https_port)
+        stack.enter_context(_logged(folder))
+        secure = HTTPS_PORT if https_port is None else https_port
+        address = Address(host, port, secure, options.last_address(folder).adapter)
         settings = service.Options(folder, address, https_port is None, key, camera, start)
         service.run(settings, announce)
 
 
-def _start_log(folder: DataFolder) -> None:
+@contextmanager
+def _logged(folder: DataFolder) -> Iterator[None]:
     handlers: list[logging.Handler] = [logging.StreamHandler(sys.stderr)]
     with suppress(OSError):
         file = RotatingFileHandler(folder.log, "a", limits.LOG_BYTES, 1, "utf-8", delay=False)
@@ -79,3 +92,9 @@ def _start_log(folder: DataFolder) -> None:
     logging.raiseExceptions = False  # a full disk must not bury the terminal in tracebacks
     logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=handlers)
     logging.getLogger("mexico").setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        for handler in handlers[1:]:  # Windows cannot delete the demo's folder around an open file
+            logging.getLogger().removeHandler(handler)
+            handler.close()

@@ -1,9 +1,13 @@
+import os
+import select
 import shutil
 import socket
+import subprocess
+import sys
 
 import pytest
 
-from benchmarks.serving import HOST, MAIN, Server, free_port
+from benchmarks.serving import HOST, KEY, MAIN, MEXICO, Server, free_port
 from models.training.footage import Film
 from server.storage.folder import DataFolder
 from server.system.keys import HostKey
@@ -92,10 +96,13 @@ def test_a_busy_port_is_named_and_starts_no_game(tmp_path):
 
 
 def test_the_demo_plays_and_keeps_nothing(tmp_path):
-    with Server(tmp_path / "data", "--demo") as server:
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    with Server(tmp_path / "data", "--demo", env={"TMPDIR": str(scratch)}) as server:
+        assert [*scratch.glob("mexico-demo-*")]
         assert eventually(lambda: scores(server.state())) == ["Ana 43"]
         assert server.stop() == 0
-    assert not (tmp_path / "data").exists()
+    assert [*tmp_path.glob("data"), *scratch.glob("mexico-demo-*")] == []
 
 
 def test_link_shows_the_hosts_key_and_gives_the_tv_a_lesser_one(server):
@@ -109,6 +116,46 @@ def test_link_shows_the_hosts_key_and_gives_the_tv_a_lesser_one(server):
         server.call("GET", f"{MAIN}/lobby", key=link.strip().split("#key=")[1]).json["host"]
         is False
     )
+
+
+def test_link_gives_the_rooms_tv_the_key_of_the_main_tables(server):
+    room, table = (
+        mexico("link", "--data", server.data, "--key", KEY, "--plain", *which).stdout
+        for which in (["--room"], ["--tv", "main"])
+    )
+    assert room == table.replace("/t/main/tv#", "/tv?one=main#") != table
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+@pytest.mark.parametrize("presses", [True, False])
+def test_serve_on_a_desktop_offers_the_browser_and_does_not_wait(tmp_path, presses):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}.new"; mv "{opened}.new" "{opened}"\n')
+    browser.chmod(0o755)
+    env = {**os.environ, "DISPLAY": ":9", "BROWSER": str(browser)}
+    env.pop("SSH_CONNECTION", None)
+    server, (ours, theirs) = Server(tmp_path), os.openpty()
+    server.port = free_port()
+    command = f"serve --host {HOST} --port {server.port} --https-port 0 --camera none --key {KEY}"
+    with subprocess.Popen(
+        [*MEXICO, *command.split(), "--data", tmp_path], stdin=theirs, stdout=theirs, env=env
+    ) as process:
+        try:
+            os.close(theirs)
+            shown = b""
+            while b"Press Enter" not in shown:
+                assert select.select([ours], [], [], 60)[0], shown
+                shown += os.read(ours, 65536)
+            assert server.state()["table"] == "main"
+            assert not opened.exists()
+            if presses:
+                os.write(ours, b"\n")
+                eventually(opened.exists)
+                assert opened.read_text() == f"http://{HOST}:{server.port}/#key={KEY}\n"
+        finally:
+            process.terminate()
+    os.close(ours)
+    assert process.returncode == 0
 
 
 def test_doctor_passes_a_sound_box(tmp_path):
