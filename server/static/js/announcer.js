@@ -10,8 +10,16 @@ const TUNES = { counted: [880], unsure: [392, 311], stood: [587, 784] }; // in h
 const NOTE_S = 0.11;
 let audio;
 
+// An iPhone's silent switch mutes all but "playback". That pauses the phone's music, so a phone whose
+// notes are switched off does not ask for it.
+function claimSpeaker() {
+  if (navigator.audioSession) navigator.audioSession.type = prefers("sound") ? "playback" : "auto";
+}
+$("#device").addEventListener("change", claimSpeaker);
+
 // Safari plays and speaks only after it has done so in a tap.
 function wake() {
+  claimSpeaker();
   if (!audio && prefers("voice") && window.speechSynthesis) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
   audio = audio || new AudioContext();
   audio.resume();
