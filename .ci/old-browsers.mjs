@@ -15,7 +15,7 @@ const mdn = createRequire(import.meta.url)("@mdn/browser-compat-data");
 const CHROMIUM = 79;
 const PHONE_SHEETS = ["play.css", "mending.css", "sheets.css"]; // no TV loads these
 // Newer, but used only where a test for them has passed.
-const GUARDED = ["audioSession", "wakeLock"];
+const GUARDED = ["audioSession", "canShare", "share", "wakeLock"];
 // Newer, but only decoration. flex_gap.js stands in for `gap` in a flex box.
 const HARMLESS = ["accent-color", "color-scheme", "text-wrap", "scrollbar-width", "scrollbar-color", ":focus-visible"];
 // Without types, a member can only be told by its name. These are the objects that pages hold.
