@@ -52,11 +52,12 @@ def _link(
     if key is None and not folder.host_key.exists():
         raise SetupError(f"{folder.path} holds no key: run `mexico serve` first, or give --key")
     host_key, address = HostKey(folder, key), options.last_address(folder)
+    address.host = host or address.host
     if not (tv or room):
-        return "The host's link. Keep it to yourself:", address.link("/", host_key.value, host)
+        return "The host's link. Keep it to yourself:", address.link("/", host_key.value)
     from ..tables import names, record
 
     table = names.normalised(tv or "main")
     secret = host_key.for_screen(table, record.renewals(folder.database, table))
     path = f"/tv?one={table}" if room else f"/t/{table}/tv"
-    return "The TV's link:", address.link(path, secret, host)
+    return "The TV's link:", address.link(path, secret)

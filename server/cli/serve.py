@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from importlib import resources
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -60,9 +61,9 @@ def serve(
         if camera == "none":
             click.echo("There is no camera. Use a phone as one, or enter rolls by hand.")
         # On localhost no firewall is in the way, and the browser lends its camera.
-        own = "localhost" if address.host in EVERYWHERE else address.host
+        own = replace(address, host="localhost") if address.host in EVERYWHERE else address
         if opens or (opens is None and not no_link and desktop.is_attended()):
-            desktop.open_browser(address.link("/", host_key, own), ask=not opens)
+            desktop.open_browser(own.link("/", host_key), ask=not opens)
 
     if sys.platform == "win32":  # Ctrl+Break, or a closed window: stop as for Ctrl+C
         signal.signal(signal.SIGBREAK, lambda *_: signal.raise_signal(signal.SIGINT))

@@ -102,15 +102,18 @@ class Address:
         choices = self.choices() if self.adapter else []
         return next((one.address for one in choices if one.adapter == self.adapter), None)
 
-    def for_guests(self) -> str:
-        """Looked up afresh each time, so that join codes follow a changed address."""
-        if self.host not in EVERYWHERE:
-            return self.host
-        return self.chosen() or next(iter(own_addresses()), "localhost")
+    def for_guests(self, reached_at: str | None = None) -> str:
+        """Looked up afresh each time, so that join codes follow a changed address.
 
-    def link(self, path: str, key: str | None = None, host: str | None = None) -> str:
+        `reached_at` is an address that a caller has come in on, which beats any guess.
+        """
+        if self.host not in EVERYWHERE:
+            return reached_at or self.host
+        return self.chosen() or reached_at or next(iter(own_addresses()), "localhost")
+
+    def link(self, path: str, key: str | None = None, reached_at: str | None = None) -> str:
         """The key goes after the #, which browsers send to no server and no referrer."""
-        host = host or self.for_guests()
+        host = self.for_guests(reached_at)
         host = f"[{host}]" if ":" in host else host
         port = "" if self.port == 80 else f":{self.port}"
         return f"http://{host}{port}{quote(path, safe='/?=')}" + (
