@@ -67,13 +67,14 @@ class Clock:
     def is_own_date(self, wall: float) -> bool:
         return abs(wall - self.system_date()) < SAME_DATE_S
 
-    def has_rested(self, *moments: Moment, in_play: bool) -> bool:
+    def has_rested(self, *moments: Moment, in_play_since: Moment | None) -> bool:
         """Whether a night's rest has passed since all of them.
 
         Across a start only dates can say so, and either of the two may be wrong. A game in play
         therefore also has to lie untouched for a while by the steady clock, which no date moves.
+        `in_play_since` is when its table was opened.
         """
-        if in_play and self.since(self._started) < RESUME_WITHIN_S:
+        if in_play_since and self.since(in_play_since) < RESUME_WITHIN_S:
             return False
         return min(map(self.since, moments)) >= NIGHTS_REST_S
 
