@@ -4,10 +4,11 @@ import http.client
 import json
 import os
 import re
-import signal
 import socket
 import subprocess
 import sys
+import tempfile
+import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,10 +19,17 @@ HOST = "127.0.0.1"
 KEY = "the-key-of-the-host-for-measuring"
 MAIN = "/api/tables/main"
 MEXICO = [sys.executable, "-m", "server"]
-if sys.platform == "win32":  # where terminate() kills, and only a whole group can be asked to stop
-    STOP, OWN_GROUP = signal.CTRL_BREAK_EVENT, subprocess.CREATE_NEW_PROCESS_GROUP
-else:
-    STOP, OWN_GROUP = signal.SIGTERM, 0
+# On Windows terminate() kills, and signals need a shared console. So there the server presses
+# Ctrl+Break itself, once a file has appeared.
+STOPPED_BY_A_FILE = """import os, signal, sys, threading, time
+from server.cli import main
+def watch(file):
+    while not os.path.exists(file):
+        time.sleep(0.1)
+    os.remove(file)
+    signal.raise_signal(signal.SIGBREAK)
+threading.Thread(target=watch, args=[sys.argv.pop(1)], daemon=True).start()
+main()"""
 
 
 def free_port() -> int:
@@ -51,9 +59,10 @@ class Server:
         """After a stop, on the same port."""
         command = [*MEXICO, "serve", "--host", HOST, "--port", str(self.port), "--https-port", "0"]
         command += ["--data", str(self.data), "--key", KEY, "--camera", "none", *self._options]
-        self.process = subprocess.Popen(
-            command, stdout=subprocess.PIPE, text=True, env=self._env, creationflags=OWN_GROUP
-        )
+        if sys.platform == "win32":
+            self._stop_file = Path(tempfile.gettempdir(), f"mexico-stop-{uuid.uuid4()}")
+            command[1 : len(MEXICO)] = ["-c", STOPPED_BY_A_FILE, str(self._stop_file)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self._env)
         assert self.process.stdout is not None
         for line in self.process.stdout:
             if found := re.search(r"http://\S+?:(\d+)/\S*", line):
@@ -62,7 +71,12 @@ class Server:
         raise RuntimeError(f"the server stopped with status {self.process.wait()}")
 
     def stop(self, kill: bool = False) -> int:
-        self.process.kill() if kill else self.process.send_signal(STOP)
+        if kill:
+            self.process.kill()
+        elif sys.platform == "win32":
+            self._stop_file.touch()
+        else:
+            self.process.terminate()
         self.process.communicate(timeout=20)
         return self.process.returncode
 

@@ -27,6 +27,7 @@ REASONS = {
     "no_camera": (409, "this table's camera sends no pictures"),
     "same_game": (409, "{first} and {second} sat in one game, so they are two people"),
     "fixed_key": (409, "the host's key was set with --key: change it there"),
+    "cannot_shut_down": (409, "only a box that was set up with the installer can be shut down"),
     "main_table": (409, "the table main cannot be removed"),
     "too_many_tables": (409, "there can be at most {most} tables"),
     "game_too_long": (409, "a game holds at most {most} events: start another"),

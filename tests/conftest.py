@@ -40,6 +40,9 @@ def server(tmp_path):
 
 @pytest.fixture
 def ribbon_camera(tmp_path, monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("the ribbon camera is the Pi's")
+
     def install(frames=100_000):
         program, picture = tmp_path / "rpicam-vid", str(IMAGES / "mexico.jpg")
         program.write_text(RPICAM_VID.format(python=sys.executable, frames=frames, picture=picture))

@@ -12,6 +12,7 @@ def show_link(heading: str, link: str, always_draw: bool = False) -> None:
     click.echo(f"{heading}\n{link}")
     if always_draw or sys.stdout.isatty():
         with suppress(UnicodeError):
+            "█▀▄".encode(sys.stdout.encoding)  # a pipe on Windows has no blocks, and gets no code
             segno.make(link, error="l", micro=False).terminal(compact=True, border=2)
 
 

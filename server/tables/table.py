@@ -11,7 +11,6 @@ from .. import limits
 from ..errors import Refusal
 from ..records import effects, game_json
 from ..storage import games
-from ..system.clock import NIGHTS_REST_S
 from . import dispatch
 from . import record as records
 from .commands import Command, Request
@@ -103,8 +102,8 @@ class Table:
         """After a night's rest the old game is put away, and the old key stops working."""
         # If the disk refuses, pages say so by themselves.
         with suppress(Refusal), self._drafting() as draft:
-            rest = min(map(self._clock.since, (draft.record.played, draft.record.renewed)))
-            if rest >= NIGHTS_REST_S:
+            record, opened = draft.record, self._opened if draft.is_playing else None
+            if self._clock.has_rested(record.played, record.renewed, in_play_since=opened):
                 if draft.current:
                     draft.show(None)
                 draft.set(paused=False)

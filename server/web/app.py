@@ -20,6 +20,7 @@ from ..tables.venue import Venue
 from . import (
     camera_routes,
     host_routes,
+    machine_routes,
     openapi,
     pages,
     play_routes,
@@ -30,7 +31,16 @@ from .access import Gate, Role, bearer, role_needed
 from .context import Site
 from .rule_forms import presets, rule_fields
 
-ROUTES = pages, play_routes, camera_routes, teaching_routes, record_routes, host_routes, openapi
+ROUTES = (
+    pages,
+    play_routes,
+    camera_routes,
+    teaching_routes,
+    record_routes,
+    host_routes,
+    machine_routes,
+    openapi,
+)
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

@@ -62,6 +62,7 @@ async def _serve(options: Options, on_ready: Callable[[Address, str], None]) -> 
             raise
         log.warning("No phone can be a camera: %s.", error)
     address = Address(wanted.host, plain[0].getsockname()[1], wanted.https_port if secure else None)
+    address.adapter = wanted.adapter
 
     with closing(Database(folder.database)) as database:
         venue = Venue(database, HostKey(folder, options.key), Reader())

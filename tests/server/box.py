@@ -24,14 +24,17 @@ shared_reader = cache(Reader)
 
 class TurnableClock(Clock):
     def __init__(self):
-        super().__init__()
         self.passed, self.date_error = 0, 0
+        super().__init__()
 
     def steady(self):
         return self.passed
 
-    def wall(self):
-        return super().wall() if self.is_set else 1.8e9 + self.passed + self.date_error
+    def system_date(self):
+        return 1.8e9 + self.passed + self.date_error
+
+    def is_synchronized(self):
+        return False
 
 
 class Box:
@@ -51,7 +54,7 @@ class Box:
 
     def restart(self):
         self.__exit__()
-        self.clock.is_set = False
+        Clock.__init__(self.clock)
         self.__enter__()
 
     def wait(self, seconds):

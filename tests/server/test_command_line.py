@@ -13,9 +13,11 @@ from server.storage.folder import DataFolder
 from server.system.keys import HostKey
 from tests.support import DEMO, IMAGES, eventually, lines, mexico, only_error, scores
 
+ODD_SIGN = "%" if sys.platform == "win32" else "\n"  # Windows allows no line break in a name
+
 
 def test_read_goes_on_past_a_bad_file(tmp_path):
-    odd = shutil.copy(IMAGES / "mexico.jpg", tmp_path / "ação 骰子\n.png")
+    odd = shutil.copy(IMAGES / "mexico.jpg", tmp_path / f"ação 骰子{ODD_SIGN}.png")
     (tmp_path / "words.jpg").write_text("no picture")
     done = mexico(
         "read", odd, tmp_path / "words.jpg", IMAGES / "empty.jpg", "--json", "--threads", 2
@@ -107,7 +109,11 @@ def test_the_demo_plays_and_keeps_nothing(tmp_path):
 
 def test_link_shows_the_hosts_key_and_gives_the_tv_a_lesser_one(server):
     host_key = HostKey(DataFolder(server.data)).value
-    shown = mexico("link", "--data", server.data).stdout
+    shown, narrow = (
+        mexico("link", "--data", server.data, env=env, encoding="utf-8").stdout
+        for env in ({**os.environ, "PYTHONIOENCODING": name} for name in ("utf-8", "cp1252"))
+    )
+    assert narrow.splitlines() == shown.splitlines()[:2]
     assert f"http://{HOST}:{server.port}/#key={host_key}" in shown
     assert "█" in shown
     given = server.link.split("#key=")[1]

@@ -136,16 +136,6 @@ def test_a_date_that_jumps_disturbs_nothing(box):
         assert (box.state, box.key_of(), ranking(box, "tonight")) == before
 
 
-def test_a_box_that_slept_unawares_learns_it_from_a_browser(box):
-    box.start()
-    box.restart()
-    assert box.game
-    box.call("POST", f"{MAIN}/clock", {"now": box.clock.wall() + 20 * HOUR})
-    assert box.game is None
-    told = box.call("POST", f"{MAIN}/clock", {"now": 3e9}, key=box.key_of()).json["now"]
-    assert told < 2e9
-
-
 def test_players_are_renamed_merged_and_deleted_everywhere(box):
     won_by_first(box, "Ana", "Rui")
     won_by_first(box, "Anna", "Rui")
