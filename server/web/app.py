@@ -21,6 +21,7 @@ from . import (
     camera_routes,
     data_routes,
     host_routes,
+    machine_routes,
     openapi,
     pages,
     play_routes,
@@ -39,6 +40,7 @@ ROUTES = (
     record_routes,
     host_routes,
     data_routes,
+    machine_routes,
     openapi,
 )
 POLICY = (
