@@ -1,27 +1,43 @@
 """Fills a data folder with finished games, through the server's own storage code."""
 
 import random
+import time
 from contextlib import closing
 from pathlib import Path
+from sqlite3 import Connection
 
 from mexico import Game, Roll, Thrown
-from server.records import history
+from server.records import history, tournaments
+from server.records.tournament import Group, Tournament
 from server.storage.database import Database
 from server.storage.folder import DataFolder
 
 REGULARS = [f"Player {number}" for number in range(60)]
 GAMES_A_NIGHT = 20
+DAY_S = 24 * 3600
 
 
-def fill(path: Path, count: int, everywhere: str | None = None) -> None:
-    """The games are at the table main. The player `everywhere` sits in each."""
-    chance, folder = random.Random(1), DataFolder(path)
+def fill(path: Path, count: int, everywhere: str | None = None, cups: bool = False) -> None:
+    """The games are at the table main, a night each day up to yesterday.
+
+    The player `everywhere` sits in each. With `cups`, each night's last game is a tournament.
+    """
+    chance, folder, nights = random.Random(1), DataFolder(path), -(-count // GAMES_A_NIGHT)
     with folder.claimed(), closing(Database(folder.database)) as database, database.writing() as db:
         for number in range(count):
             first, *others = chance.sample(REGULARS, 4)
-            game = Game([everywhere or first, *others])
-            stored = history.create(db, "main", game, 1.8e9 + number, 1 + number // GAMES_A_NIGHT)
+            game, night = Game([everywhere or first, *others]), 1 + number // GAMES_A_NIGHT
+            started = time.time() - DAY_S * (nights + 1 - night)
+            stored = history.create(db, "main", game, started, night)
             while not game.winner:
                 dice = Roll(chance.randint(1, 6), chance.randint(1, 6))
                 game.apply(Thrown(dice), 100 * number + len(game.log) + 1)
             history.update(db, stored, list(game.log), None)
+            if cups and (number + 1) % GAMES_A_NIGHT == 0:
+                _add_cup(db, Group(1, "main", list(game.players), stored.id), started, night)
+        db.execute("UPDATE tonight SET night = ?", (nights,))
+
+
+def _add_cup(db: Connection, final: Group, started: float, night: int) -> None:
+    cup = Tournament("Cup", ["main"], 1, 10, "mexico", {}, started, night, [final])
+    tournaments.create(db, cup, None)

@@ -1,20 +1,29 @@
-"""Every game as JSON or CSV, a piece at a time so that play goes on meanwhile."""
+"""Every game and tournament as JSON or CSV, a piece at a time so that play goes on meanwhile."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from mexico.names import identity
+
+from ..errors import Refusal
+from ..limits import LARGEST_ID
 from ..storage import games
 from ..storage.database import Database
-from . import history
+from . import history, tournaments
 from .game_json import game_record
+from .recap import recap
 from .shapes import Json
+from .tournaments import TournamentJson
 
 COLUMNS = (
     "game table started status winner round player score high low source confirmed lives_lost "
-    "roll_off"
+    "roll_off kind place points ranking_points ranked night tournament stage"
+)
+TOURNAMENT_COLUMNS = (
+    "tournament name started status player place stage table game place_at_table advanced absent"
 )
 # A spreadsheet that splits on semicolons or tabs begins a cell there, whatever our quotes.
 FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])""")
@@ -22,21 +31,52 @@ FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])""")
 
 def as_json(database: Database) -> Iterator[str]:
     yield '{"format": 1, "games": ['
-    for count, record in enumerate(_records(database)):
-        yield "," * bool(count) + "\n" + json.dumps(record, ensure_ascii=False)
+    yield from _json_lines(_records(database))
+    yield '\n], "tournaments": ['
+    yield from _json_lines(_tournaments(database))
     yield "\n]}\n"
 
 
 def as_csv(database: Database) -> Iterator[str]:
-    """One row for each roll. The byte order mark tells spreadsheets that it is UTF-8."""
-    yield "\ufeff" + ",".join(COLUMNS.split()) + "\r\n"
-    for record in _records(database):
+    """One row for each roll."""
+    return _csv(COLUMNS, map(_rows, _records(database)))
+
+
+def tournaments_as_csv(database: Database) -> Iterator[str]:
+    """One row for each player in each stage."""
+    return _csv(TOURNAMENT_COLUMNS, map(_tournament_rows, _tournaments(database)))
+
+
+def _json_lines(records: Iterable[object]) -> Iterator[str]:
+    for count, record in enumerate(records):
+        yield "," * bool(count) + "\n" + json.dumps(record, ensure_ascii=False)
+
+
+def _csv(columns: str, pieces: Iterable[Iterable[Json]]) -> Iterator[str]:
+    """The byte order mark tells spreadsheets that it is UTF-8."""
+    names = columns.split()
+    yield "\ufeff" + ",".join(names) + "\r\n"
+    for rows in pieces:
         text = io.StringIO()
-        csv.writer(text).writerows([*map(_inert, row)] for row in _rows(record))
+        csv.writer(text).writerows([_inert(row.get(name)) for name in names] for row in rows)
         yield text.getvalue()
 
 
+def _tournaments(database: Database) -> Iterator[TournamentJson]:
+    with database.reading() as db:
+        ids = tournaments.ids(db, LARGEST_ID)
+    for id in reversed(ids):
+        with database.reading() as db:
+            found = tournaments.as_json(db, tournaments.load(db, id))
+        yield found
+
+
 def _records(database: Database) -> Iterator[Json]:
+    played_in = {
+        group["game"]: {"tournament": tournament["id"], "stage": group["stage"]}
+        for tournament in _tournaments(database)
+        for group in tournament["earlier"] + tournament["groups"]
+    }
     id = 0
     while True:
         with database.reading() as db:
@@ -44,26 +84,68 @@ def _records(database: Database) -> Iterator[Json]:
             if summary is None:
                 return
             id = summary["id"]
-            record = game_record(games.load(db, id))
-        about = {"table": summary["table"], "started": summary["started"]}
-        yield {"id": id, **about, "status": summary["status"]} | dict(record)
+            record: Json = {key: v for key, v in summary.items() if key in history.ABOUT}
+            record |= played_in.get(id, {"tournament": None, "stage": None})
+            try:
+                stored = games.load(db, id)
+                record |= {**game_record(stored), "recap": recap(stored.game)}
+            except Refusal as refusal:
+                if refusal.code != "damaged_game":
+                    raise
+                record |= {"status": "damaged", "players": [], "rolls": [], "rounds": []}
+        yield record
 
 
-def _rows(record: Json) -> Iterator[list[object]]:
+def _rows(record: Json) -> Iterator[Json]:
+    game = {**record, "game": record["id"]}
+    if record["status"] == "damaged":
+        yield game
+        return
     rolls = {roll["id"]: roll for roll in record["rolls"]}
-    game = [record[key] for key in ("id", "table", "started", "status", "winner")]
+    players = {player["name"]: player for player in record["players"]}
+    places = record["recap"]["places"] if record["recap"] else []
+    earned = {identity(place["name"]): place["points"] for place in places}
     for number, round in enumerate(record["rounds"], 1):
         outcome = round["outcome"] or {"losers": []}
         last_of = {turn["player"]: turn["rolls"][-1] for turn in round["turns"]}
         losing_rolls = {last_of[loser] for loser in outcome["losers"]}
         for turn in round["turns"]:
             for roll in (rolls[id] for id in turn["rolls"]):
-                high, low = roll["dice"]
-                lost = outcome["lives_lost"] if roll["id"] in losing_rolls else 0
-                facts = [roll["source"], int(roll["confirmed"]), lost, turn["roll_off"]]
-                yield [*game, number, roll["player"], 10 * high + low, high, low, *facts]
+                (high, low), player = roll["dice"], players[roll["player"]]
+                yield {
+                    **game,
+                    **roll,
+                    "round": number,
+                    "score": 10 * high + low,
+                    "high": high,
+                    "low": low,
+                    "lives_lost": outcome["lives_lost"] if roll["id"] in losing_rolls else 0,
+                    "roll_off": turn["roll_off"],
+                    "place": player.get("place"),
+                    "points": player.get("points"),
+                    "ranking_points": earned.get(identity(roll["player"])),
+                }
+
+
+def _tournament_rows(tournament: TournamentJson) -> Iterator[Json]:
+    places = {standing["name"]: standing["place"] for standing in tournament["standings"]}
+    for group in tournament["earlier"] + tournament["groups"]:
+        for name in group["players"]:
+            yield {
+                **group,
+                **tournament,
+                "tournament": tournament["id"],
+                "stage": group["stage"],
+                "player": name,
+                "place": places[name],
+                "place_at_table": group["places"].get(name),
+                "advanced": name in group["advancing"],
+                "absent": name in group["absent"],
+            }
 
 
 def _inert(cell: object) -> object:
     """A spreadsheet would run a name such as =1+1."""
+    if isinstance(cell, bool):
+        return int(cell)
     return FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell

@@ -7,12 +7,15 @@ from sqlite3 import Connection, Row
 
 from mexico import Game
 from mexico.events import SeatChange
+from mexico.names import identity
 
 from ..limits import LARGEST_ID
 from ..storage import games
 from ..storage.games import StoredGame
 from . import ranking, readings
 from .shapes import GameSummary
+
+ABOUT = "id", "table", "started", "status", "winner", "kind", "night", "ranked"  # in an export
 
 
 def create(db: Connection, table: str, game: Game, started_at: float, night: int) -> StoredGame:
@@ -55,6 +58,20 @@ def at_table(db: Connection, table: str, count: int, before: int = LARGEST_ID) -
     return _summaries(db, table, db.execute(query, (table, before, count)).fetchall())
 
 
+def anywhere(
+    db: Connection, count: int, before: int = LARGEST_ID, player: str | None = None
+) -> list[GameSummary]:
+    """The newest first, at removed tables too."""
+    query = "SELECT * FROM games WHERE id < :before ORDER BY id DESC LIMIT :count"
+    if player is not None:
+        query = (
+            "SELECT games.* FROM seats JOIN games ON id = game"
+            " WHERE identity = :who AND game < :before ORDER BY game DESC LIMIT :count"
+        )
+    rows = db.execute(query, {"before": before, "count": count, "who": identity(player or "")})
+    return [_summaries(db, row["table_name"], [row])[0] for row in rows.fetchall()]
+
+
 def following(db: Connection, id: int) -> GameSummary | None:
     """The next game after that one, at any table, a removed one too."""
     row = db.execute("SELECT * FROM games WHERE id > ? ORDER BY id LIMIT 1", (id,)).fetchone()
@@ -74,6 +91,9 @@ def _summaries(db: Connection, table: str, rows: list[Row]) -> list[GameSummary]
             "winner": row["winner"],
             "names": json.loads(row["players"]) + json.loads(row["latecomers"]),
             "faces": json.loads(row["faces"]),
+            "kind": row["kind"],
+            "night": row["night"],
+            "ranked": bool(row["ranked"]),
         }
         for row in rows
     ]

@@ -10,9 +10,10 @@ from mexico import IllegalAction
 from mexico.names import LONGEST_NAME, clean_name, identity
 
 from ..errors import Refusal
-from . import ranking
+from . import ranking, tournaments
 
 GAMES_FOR_REGULARS = 40
+NAMING = "player", "to"  # the fields of an event that hold one name
 
 
 class Renaming(NamedTuple):
@@ -21,29 +22,47 @@ class Renaming(NamedTuple):
 
 
 def regulars(db: Connection, table: str) -> list[str]:
-    """Who has played at this table lately, the latest first."""
-    rows = db.execute(
-        """
-        SELECT name, max(game) AS latest FROM seats WHERE game IN (
-            SELECT id FROM games_at_tables WHERE table_name = ? ORDER BY id DESC LIMIT ?
-        )
-        GROUP BY identity ORDER BY latest DESC, identity
-        """,
-        (table, GAMES_FOR_REGULARS),
+    """Who has played at this table lately, the latest first; then those of the other tables."""
+    here = "SELECT id FROM games_at_tables WHERE table_name = :table ORDER BY id DESC LIMIT :most"
+    anywhere = (
+        "SELECT id FROM games CROSS JOIN tables ON tables.name = table_name AND id > after_game"
+        " ORDER BY id DESC LIMIT :most"
     )
-    return [row["name"] for row in rows]
+    found: dict[str, str] = {}
+    for latest in (here, anywhere):
+        for who, name, _ in db.execute(
+            f"SELECT identity, name, max(game) AS latest FROM seats WHERE game IN ({latest})"
+            " GROUP BY identity ORDER BY latest DESC, identity",
+            {"table": table, "most": GAMES_FOR_REGULARS},
+        ):
+            found.setdefault(who, name)
+    return list(found.values())
 
 
 def everyone(db: Connection) -> list[str]:
-    query = "SELECT name, max(game) FROM seats GROUP BY identity ORDER BY identity"
-    return [row["name"] for row in db.execute(query)]
+    found: dict[str, str] = {}
+    for rows, order in (("entrants", "tournament"), ("seats", "game")):
+        # It leaps from player to player in the index, so the number of games does not matter.
+        query = f"""
+            WITH RECURSIVE people (who) AS (
+                SELECT min(identity) FROM {rows} UNION ALL
+                SELECT (SELECT min(identity) FROM {rows} WHERE identity > who)
+                FROM people WHERE who NOT NULL
+            )
+            SELECT who, (SELECT name FROM {rows} WHERE identity = who ORDER BY {order} DESC)
+            FROM people WHERE who NOT NULL
+        """
+        found |= dict(db.execute(query).fetchall())
+    return [found[who] for who in sorted(found)]
 
 
 def known_as(db: Connection, name: str) -> str | None:
-    """That player's latest spelling, if they have played."""
-    query = "SELECT name FROM seats WHERE identity = ? ORDER BY game DESC LIMIT 1"
-    row = db.execute(query, (identity(name),)).fetchone()
-    return row["name"] if row else None
+    """That player's latest spelling, if they have played or been drawn."""
+    for rows, order in (("seats", "game"), ("entrants", "tournament")):
+        query = f"SELECT name FROM {rows} WHERE identity = ? ORDER BY {order} DESC LIMIT 1"
+        if row := db.execute(query, (identity(name),)).fetchone():
+            return str(row["name"])
+    return None
 
 
 def games_of(db: Connection, name: str) -> list[tuple[int, str]]:
@@ -65,12 +84,15 @@ def checked(db: Connection, old: str, new: str | None, merge: bool) -> Renaming:
     if new and identity(old) != identity(new) and (other := known_as(db, new)):
         if set(games_of(db, old)) & set(games_of(db, new)):
             raise Refusal("same_game", first=old, second=new)
+        if set(tournaments.of_player(db, old)) & set(tournaments.of_player(db, new)):
+            raise Refusal("same_tournament", first=old, second=new)
         if not merge:
             raise Refusal("would_merge", name=old, into=other)
     return Renaming(old, new)
 
 
 def begin(db: Connection, renaming: Renaming) -> None:
+    tournaments.rename(db, *renaming)
     db.execute("INSERT INTO renamings VALUES (?, ?)", renaming)
 
 
@@ -81,7 +103,7 @@ def unfinished(db: Connection) -> list[Renaming]:
 def finish(db: Connection, renaming: Renaming) -> None:
     if new := renaming.new:
         db.execute("UPDATE standings SET name = ? WHERE identity = ?", (new, identity(new)))
-    db.execute("DELETE FROM standings WHERE NOT games")
+    ranking.sweep(db)
     db.execute("DELETE FROM renamings WHERE old = ?", (renaming.old,))
 
 
@@ -94,7 +116,8 @@ def rewrite(db: Connection, id: int, renaming: Renaming) -> None:
     query = "SELECT players, latecomers, winner FROM games WHERE id = ?"
     row = db.execute(query, (id,)).fetchone()
     first, late = json.loads(row["players"]), json.loads(row["latecomers"])
-    query = """SELECT id, event FROM events WHERE game = ? AND event LIKE '%"player%'"""
+    query = """SELECT id, event FROM events
+        WHERE game = ? AND (event LIKE '%"player%' OR event LIKE '%"to"%')"""
     events = {number: json.loads(event) for number, event in db.execute(query, (id,))}
     names = [*first, *(name for event in events.values() for name in _names_in(event))]
     # Two spellings may have sat in one game before they were folded alike. They must stay two.
@@ -105,8 +128,9 @@ def rewrite(db: Connection, id: int, renaming: Renaming) -> None:
         return [changes.get(name, name) for name in names]
 
     for number, event in events.items():
-        renamed = changed(_names_in(event))
-        event |= {"player": renamed[0]} if "player" in event else {"players": renamed}
+        event |= {key: changes.get(event[key], event[key]) for key in NAMING if event.get(key)}
+        if "players" in event:
+            event["players"] = changed(event["players"])
         query = "UPDATE events SET event = ? WHERE game = ? AND id = ?"
         db.execute(query, (json.dumps(event), id, number))
     winner = changes.get(row["winner"], row["winner"])
@@ -118,7 +142,7 @@ def rewrite(db: Connection, id: int, renaming: Renaming) -> None:
 
 
 def _names_in(event: dict[str, Any]) -> list[str]:
-    return [event["player"]] if "player" in event else list(event["players"])
+    return [*filter(None, map(event.get, NAMING)), *event.get("players", ())]
 
 
 def _replacements(new: str | None, taken: set[str]) -> Iterator[str]:

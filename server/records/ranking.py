@@ -1,8 +1,7 @@
 """Who is best. Every figure is a sum over games, so a correction is taken out and put back."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import Any
@@ -10,10 +9,16 @@ from typing import Any
 from mexico import Game, Joined
 from mexico.names import identity
 
-ALL_TIME = 0
+from ..errors import Refusal
+from .periods import Period, day_of
+
 ONE_WIN = 1_000_000
 STEADYING_WINS = 2  # added to both wins and par, so that one lucky game does not top the list
 LONGEST_RANKING = 1000
+FEATS = "mexicos", "bluffs_caught", "right_doubts"
+SUMS = "games", "wins", "par", "points", *FEATS
+FIGURES = f"""name, games, wins, points, {", ".join(FEATS)},
+    100.0 * (wins + {STEADYING_WINS}) / (1.0 * par / {ONE_WIN} + {STEADYING_WINS}) AS rating"""
 
 
 def is_stand_in(name: str) -> bool:
@@ -21,26 +26,64 @@ def is_stand_in(name: str) -> bool:
     return re.fullmatch(r"\?[0-9]+", name) is not None
 
 
+def places_of(game: Game) -> dict[str, int]:
+    """Of those who took part, once the game is over."""
+    threw = {throw.player for throw in game.throws} | {game.winner}
+    took_part = [name for name in game.players if name in threw or name in game.first_players]
+    places = game.places if game.winner else {}
+    return {name: place for name in took_part if (place := places.get(name))}
+
+
+def points_for(place: int, places: Mapping[str, int]) -> int:
+    return sum(other > place for other in places.values())
+
+
 def recount(db: Connection, id: int, game: Game, night: int | None = None) -> None:
-    """Makes the standings hold this game as it now is, and moves it to `night` if that is given.
+    """Makes the sums hold this game as it now is. With `night`, it was won just now, in that one.
 
     Only a game with a winner counts.
     """
-    threw = {throw.player for throw in game.throws} | {game.winner}
-    counted = [name for name in game.players if name in threw or name in game.first_players]
-    turns = [turn for round in game.rounds for turn in round.turns if not turn.roll_off]
-    mexicos = Counter(identity(t.player) for t in turns if t.ended and t.score.is_mexico)
-    ranked = {identity(name) for name in counted} if game.winner else set()
+    places, feats = places_of(game), game.feats
     # Those whose joining was undone have a seat too, so that renaming finds them in the log.
     joined = [event.player for event in game.log.values() if isinstance(event, Joined)]
+    names = [*joined, *game.players, *_worst_first(places)]
+    query = "SELECT started_at, played_at FROM games, tonight WHERE id = ?"
+    started, played = db.execute(query, (id,)).fetchone()
     with _taken_out(db, id):
-        db.execute("UPDATE games SET night = coalesce(?, night) WHERE id = ?", (night, id))
+        if night:
+            query = "UPDATE games SET night = ?, day = ? WHERE id = ?"
+            db.execute(query, (night, str(day_of(played)), id))
+        elif game.winner:
+            query = "UPDATE games SET day = coalesce(day, ?) WHERE id = ?"
+            db.execute(query, (str(day_of(started)), id))
         db.execute("DELETE FROM seats WHERE game = ?", (id,))
-        for who, name in {identity(name): name for name in (*joined, *game.players)}.items():
-            figures = 1, who == identity(game.winner or ""), mexicos[who], ONE_WIN // len(counted)
+        for who, name in {identity(name): name for name in names}.items():
+            place, sums = places.get(name), [0] * len(SUMS)
+            if place:
+                sums = [1, name in game.winners, ONE_WIN // len(places), points_for(place, places)]
+                sums += [feats[feat][name] if feat in feats else 0 for feat in FEATS]
             if not is_stand_in(name):
-                row = id, who, name, *(figures if who in ranked else (0, 0, 0, 0))
-                db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                db.execute(
+                    f"INSERT INTO seats (game, identity, name, place, gone, {', '.join(SUMS)})"
+                    f" VALUES (?, ?, ?, ?, ?{', ?' * len(SUMS)})",
+                    (id, who, name, place, name in game.gone, *sums),
+                )
+
+
+def give_places(db: Connection, id: int, places: Mapping[str, int]) -> None:
+    """To a game that was stored without them. Its other figures stay as they are."""
+    with _taken_out(db, id):
+        for name in _worst_first(places):
+            db.execute(
+                "UPDATE seats SET place = ?, points = ? WHERE game = ? AND identity = ? AND games",
+                (places[name], points_for(places[name], places), id, identity(name)),
+            )
+
+
+def set_ranked(db: Connection, id: int, ranked: bool) -> None:
+    with _taken_out(db, id):
+        if not db.execute("UPDATE games SET ranked = ? WHERE id = ?", (ranked, id)).rowcount:
+            raise Refusal("not_found", thing="game")
 
 
 def rename_seat(db: Connection, id: int, who: str, name: str | None) -> None:
@@ -53,38 +96,110 @@ def rename_seat(db: Connection, id: int, who: str, name: str | None) -> None:
             db.execute("DELETE FROM seats WHERE game = ? AND identity = ?", (id, who))
 
 
+def sweep(db: Connection) -> None:
+    """Drops the sums of no games, which may hold a name that is gone."""
+    for sums in ("standings", "placings", "rivals"):
+        db.execute(f"DELETE FROM {sums} WHERE NOT games")
+
+
+def standings(db: Connection, kind: str, period: Period) -> list[dict[str, Any]]:
+    """Best first. A rating of 100 is as many wins as luck brings at tables of those sizes."""
+    rows = db.execute(
+        f"SELECT {FIGURES} FROM standings WHERE kind = ? AND period = ? AND at = ? AND games"
+        " ORDER BY rating DESC, wins DESC, points DESC, mexicos DESC, identity LIMIT ?",
+        (kind, *period, LONGEST_RANKING),
+    )
+    return [_rounded(dict(row)) for row in rows]
+
+
+def totals(db: Connection, kind: str, name: str) -> dict[str, Any] | None:
+    """One player's line in the ranking of all time."""
+    row = db.execute(
+        f"SELECT {FIGURES} FROM standings"
+        " WHERE kind = ? AND period = 'all' AND at = 0 AND identity = ? AND games",
+        (kind, identity(name)),
+    ).fetchone()
+    return _rounded(dict(row)) if row else None
+
+
+def is_played(db: Connection, kind: str) -> bool:
+    query = "SELECT 1 FROM standings WHERE kind = ? AND period = 'all' AND games"
+    return db.execute(query, (kind,)).fetchone() is not None
+
+
+def _rounded(figures: dict[str, Any]) -> dict[str, Any]:
+    return {**figures, "rating": round(figures["rating"])}
+
+
+def _worst_first(places: Mapping[str, int]) -> list[str]:
+    """Two spellings may have sat in one game before they were folded alike. The better counts."""
+    return sorted(places, key=lambda name: -places[name])
+
+
 @contextmanager
 def _taken_out(db: Connection, game: int) -> Iterator[None]:
-    """The standings are without that game while the block changes its seats."""
+    """The sums are without that game while the block changes it."""
+    query = "SELECT identity FROM seats WHERE game = ? AND games"
+    before = {who for (who,) in db.execute(query, (game,))}
     _add(db, game, -1)
     yield
     _add(db, game, +1)
+    for who in before | {who for (who,) in db.execute(query, (game,))}:
+        _count_streak(db, who, game)
 
 
 def _add(db: Connection, game: int, sign: int) -> None:
+    values = {"sign": sign, "game": game}
+    db.execute(
+        f"""
+        INSERT INTO standings (kind, period, at, identity, name, {", ".join(SUMS)})
+        SELECT kind, period, at, identity, name, {", ".join(f"{sum} * :sign" for sum in SUMS)}
+        FROM periods JOIN seats USING (game) WHERE game = :game AND games
+        ON CONFLICT DO UPDATE SET {", ".join(f"{sum} = {sum} + excluded.{sum}" for sum in SUMS)}
+        """,
+        values,
+    )
     db.execute(
         """
-        INSERT INTO standings
-        SELECT period, identity, name, games * :sign, wins * :sign, mexicos * :sign, par * :sign
-        FROM seats, (SELECT :all_time AS period UNION SELECT night FROM games WHERE id = :game)
-        WHERE game = :game AND games
-        ON CONFLICT (night, identity) DO UPDATE SET
-            games = games + excluded.games, wins = wins + excluded.wins,
-            mexicos = mexicos + excluded.mexicos, par = par + excluded.par
+        INSERT INTO placings SELECT identity, place, :sign
+        FROM games JOIN seats ON game = id WHERE id = :game AND ranked AND place
+        ON CONFLICT DO UPDATE SET games = games + excluded.games
         """,
-        {"all_time": ALL_TIME, "sign": sign, "game": game},
+        values,
     )
-
-
-def standings(db: Connection, night: int) -> list[dict[str, Any]]:
-    """Best first. A rating of 100 is as many wins as luck brings at tables of those sizes."""
-    rows = db.execute(
+    db.execute(
         """
-        SELECT name, games, wins, mexicos,
-            100.0 * (wins + :steady) / (1.0 * par / :one + :steady) AS rating
-        FROM standings WHERE night = :night AND games
-        ORDER BY rating DESC, wins DESC, mexicos DESC, identity LIMIT :most
+        INSERT INTO rivals SELECT one.identity, other.identity, :sign,
+            (one.place < other.place) * :sign, (one.place > other.place) * :sign
+        FROM games JOIN seats AS one ON one.game = id JOIN seats AS other ON other.game = id
+        WHERE id = :game AND ranked AND one.place AND other.place AND one.identity != other.identity
+        ON CONFLICT DO UPDATE SET games = games + excluded.games,
+            ahead = ahead + excluded.ahead, behind = behind + excluded.behind
         """,
-        {"night": night, "steady": STEADYING_WINS, "one": ONE_WIN, "most": LONGEST_RANKING},
+        values,
     )
-    return [{**row, "rating": round(row["rating"])} for row in map(dict, rows)]
+
+
+def streak_before(db: Connection, who: str, game: int) -> int:
+    row = db.execute(
+        "SELECT streak FROM seats INDEXED BY seats_by_player"
+        " WHERE identity = ? AND game < ? AND streak NOT NULL ORDER BY game DESC LIMIT 1",
+        (who, game),
+    ).fetchone()
+    return int(row[0]) if row else 0
+
+
+def _count_streak(db: Connection, who: str, changed: int) -> None:
+    """From that game on, until the stored streaks are right again."""
+    streak, changes = streak_before(db, who, changed), []
+    for game, counts, won, stored in db.execute(
+        "SELECT game, games AND ranked, wins, streak FROM seats INDEXED BY seats_by_player"
+        " JOIN games ON id = game WHERE identity = ? AND game >= ? ORDER BY game",
+        (who, changed),
+    ):
+        if counts:
+            streak = streak + 1 if won else 0
+            if streak == stored and game > changed:
+                break
+        changes.append((streak if counts else None, game, who))
+    db.executemany("UPDATE seats SET streak = ? WHERE game = ? AND identity = ?", changes)

@@ -5,16 +5,16 @@ from sqlite3 import Connection
 
 from mexico.names import identity
 
-FORMAT = 3
+FORMAT = 4
 
 
-def migrate(db: Connection) -> None:
+def migrate(db: Connection, to: int = FORMAT) -> None:
     """In one transaction, so that a power cut leaves the old format whole."""
     found = db.execute("PRAGMA user_version").fetchone()[0]
-    if found < FORMAT:
-        steps = "".join(_script(format) for format in range(found + 1, FORMAT + 1))
+    if found < to:
+        steps = "".join(_script(format) for format in range(found + 1, to + 1))
         db.create_function("identity", 1, identity, deterministic=True)
-        db.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT")
+        db.executescript(f"BEGIN; {steps} PRAGMA user_version = {to}; COMMIT")
 
 
 def _script(format: int) -> str:

@@ -10,3 +10,4 @@ class News:
     def mute(self) -> None:
         self.table_changed: Callable[[str], object] = lambda table: None
         self.ranking_changed: Callable[[], object] = lambda: None
+        self.tournament_changed: Callable[[], object] = lambda: None

@@ -24,6 +24,7 @@ class TableRecord:
     renewed: Moment  # when the key was
     after_game: int = 0  # games up to this one were played at a removed table of the same name
     renewals: int = 0  # of its key, by the host
+    lasting: bool = False  # its key outlasts the night, for a printed card
 
 
 def load_all(db: Connection) -> list[TableRecord]:
@@ -38,6 +39,7 @@ def load_all(db: Connection) -> list[TableRecord]:
             Moment(row["renewed_at"]),
             row["after_game"],
             row["renewals"],
+            bool(row["lasting"]),
         )
         for row in db.execute("SELECT * FROM tables")
     ]
@@ -45,8 +47,8 @@ def load_all(db: Connection) -> list[TableRecord]:
 
 def create(db: Connection, table: TableRecord) -> None:
     db.execute(
-        "INSERT INTO tables VALUES"
-        " (:name, :key, :settings, :version, :game, :played, :renewed, :after_game, :renewals)",
+        "INSERT INTO tables VALUES (:name, :key, :settings, :version, :game, :played, :renewed,"
+        " :after_game, :renewals, :lasting)",
         _row(table),
     )
 
@@ -55,7 +57,8 @@ def save(db: Connection, table: TableRecord) -> None:
     """A command that was under way as its table was removed does not bring the table back."""
     db.execute(
         "UPDATE tables SET key = :key, settings = :settings, version = :version, game = :game,"
-        " played_at = :played, renewed_at = :renewed, renewals = :renewals WHERE name = :name",
+        " played_at = :played, renewed_at = :renewed, renewals = :renewals, lasting = :lasting"
+        " WHERE name = :name",
         _row(table),
     )
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ..records import players
 from ..records.players import Renaming
 from ..storage.database import give_way
+from .director import Director
 from .draft import Services
 from .table import Table
 
@@ -14,8 +15,10 @@ GAMES_AT_ONCE = 15
 
 
 class Renamer:
-    def __init__(self, services: Services, find_table: Callable[[str], Table | None]) -> None:
-        self._database, self._news = services.database, services.news
+    def __init__(
+        self, services: Services, find_table: Callable[[str], Table | None], director: Director
+    ) -> None:
+        self._database, self._news, self._director = services.database, services.news, director
         self._find_table, self._lock = find_table, threading.RLock()
 
     def rename(self, old: str, new: str | None, merge: bool = True) -> None:
@@ -24,7 +27,7 @@ class Renamer:
             self.finish()
             with self._database.reading() as db:
                 renaming = players.checked(db, old, new, merge)
-            with self._database.writing() as db:
+            with self._director.lock, self._database.writing() as db:
                 players.begin(db, renaming)
             self.finish()
 

@@ -26,9 +26,12 @@ def venue() -> Venue:
     return site().venue
 
 
-def join_link(table: str, page: str = "") -> str:
-    """The guests' link. By number where it can be: not every phone can look up a .local name."""
+def guests_link(path: str, key: str | None = None) -> str:
+    """By number where it can be: not every phone can look up a .local name."""
     address, asked = site().address, urlsplit(f"//{request.host}").hostname or ""
     by_number = asked.replace(".", "").isdigit() and not is_loopback(asked) and asked != "0.0.0.0"
-    key = venue().table(table).record.key
-    return address.link(f"/t/{table}{page}", key, asked if by_number else None)
+    return address.link(path, key, asked if by_number else None)
+
+
+def join_link(table: str, page: str = "") -> str:
+    return guests_link(f"/t/{table}{page}", venue().table(table).record.key)

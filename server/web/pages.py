@@ -25,7 +25,7 @@ def play(table: str) -> Response:
     return _page("play", table)
 
 
-@routes.get("/t/<table>/<any(tv, camera, rules, ranking, games):page>")
+@routes.get("/t/<table>/<any(tv, camera, rules, ranking, games, player, tournament):page>")
 @needs(Role.ANYONE)
 def table_page(table: str, page: str) -> Response:
     return _page(page, table)
@@ -35,6 +35,24 @@ def table_page(table: str, page: str) -> Response:
 @needs(Role.ANYONE)
 def host() -> Response:
     return _page("host", MAIN)
+
+
+@routes.get("/host/<any(tournament, cards, games):chore>")
+@needs(Role.ANYONE)
+def host_page(chore: str) -> Response:
+    return _page(f"host_{chore}", MAIN)
+
+
+@routes.get("/tv")
+@needs(Role.ANYONE)
+def room() -> Response:
+    return _page("room", MAIN)
+
+
+@routes.get("/tables")
+@needs(Role.ANYONE)
+def tables() -> Response:
+    return _page("tables", MAIN)
 
 
 @routes.get("/certificate.crt")
@@ -62,6 +80,8 @@ def _page(page: str, table: str) -> Response:
         reason="no_page" if exists else "no_table",
         table=table,
         home=f"/t/{quote(table if exists else MAIN)}",
+        tables={name: f"/t/{quote(name)}" for name in venue().tables},
+        has_tournaments=venue().director.has_any,
         language=language,
         languages=languages.LANGUAGES,
         texts=texts,

@@ -1,5 +1,6 @@
-"""The ranking, and past games."""
+"""The ranking, players, past games and the exports."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from flask import Blueprint, Response
@@ -7,10 +8,12 @@ from msgspec import Meta, Struct
 
 from ..errors import Refusal
 from ..limits import LARGEST_ID
-from ..records import exports, fairness, history, ranking
+from ..records import careers, exports, fairness, history, periods, ranking
 from ..records.game_json import game_state
+from ..records.recap import recap
 from ..records.shapes import Json, PastGame
 from ..storage import games
+from ..tables.commands import Flag, Text
 from .access import Role, needs
 from .context import venue
 from .openapi import media
@@ -18,26 +21,103 @@ from .parsing import typed
 
 GAMES_IN_A_PAGE = 20
 GAMES_FOR_FACES = 100
+GAME = f"<int(max={LARGEST_ID}):game>"
+
+Kind = Annotated[Literal["mexico", "maexchen"], Meta(description="mexico or maexchen")]
+KINDS = "mexico", "maexchen"
 
 routes = Blueprint("records", __name__, url_prefix="/api")
 
 
 class RankingQuery(Struct):
-    period: Annotated[Literal["all", "tonight"], Meta(description="all or tonight")] = "all"
+    period: Annotated[
+        Literal["all", "tonight", "night", "week", "month", "year"],
+        Meta(description="all, tonight, night, week, month or year"),
+    ] = "all"
+    night: Annotated[int, Meta(ge=1, le=LARGEST_ID, description="a night's number")] | None = None
+    day: Annotated[date, Meta(description="a date such as 2026-12-31")] | None = None
+    kind: Kind = "mexico"
 
 
 class GamesQuery(Struct):
     before: Annotated[int, Meta(description="the id of a game")] = LARGEST_ID
+
+    def __post_init__(self) -> None:
+        self.before = min(max(self.before, 0), LARGEST_ID)
+
+
+class AllGamesQuery(GamesQuery):
+    player: Text | None = None
+
+
+class PlayerQuery(GamesQuery, kw_only=True):
+    name: Text
+
+
+class Ranked(Struct):
+    ranked: Flag
 
 
 @routes.get("/ranking")
 @needs(Role.ANYONE)
 @typed
 def standings(query: RankingQuery) -> Json:
-    """The players, best first."""
-    night = venue().nights.tonight() if query.period == "tonight" else ranking.ALL_TIME
+    """The players, best first: of the present period, or of that `night` or around that `day`."""
+    kind, period = query.kind, periods.ALL_TIME
+    if query.period in ("tonight", "night"):
+        period = periods.Period("night", query.night or venue().nights.tonight())
+    elif query.period != "all":
+        period = periods.around(query.period, query.day or periods.day_of(venue().clock.wall()))
     with venue().database.reading() as db:
-        return {"players": ranking.standings(db, night)}
+        return {
+            "players": ranking.standings(db, kind, period),
+            "day": periods.first_day(db, period),
+            "tonight": period == ("night", venue().nights.tonight()),
+            "earlier": periods.neighbour(db, kind, period, later=False),
+            "later": periods.neighbour(db, kind, period, later=True),
+            "kinds": [kind for kind in KINDS if ranking.is_played(db, kind)],
+        }
+
+
+@routes.get("/player")
+@needs(Role.ANYONE)
+@typed
+def player(query: PlayerQuery) -> Json:
+    """A player's figures, places, streaks, rivals and tournaments, and a page of their games."""
+    with venue().database.reading() as db:
+        return careers.career(db, query.name, KINDS, query.before)
+
+
+@routes.get("/games")
+@needs(Role.HOST)
+@typed
+def all_games(query: AllGamesQuery) -> Json:
+    """The games of every table, or of one player, the newest first, a page at a time."""
+    with venue().database.reading() as db:
+        found = history.anywhere(db, GAMES_IN_A_PAGE + 1, query.before, query.player)
+    return {"games": found[:GAMES_IN_A_PAGE], "more": len(found) > GAMES_IN_A_PAGE}
+
+
+@routes.put(f"/games/{GAME}/ranked")
+@needs(Role.HOST)
+@typed
+def rank_game(game: int, body: Ranked) -> Json:
+    """Takes a game out of the ranking, or puts it back."""
+    with venue().database.writing() as db:
+        ranking.set_ranked(db, game, body.ranked)
+    venue().news.ranking_changed()
+    return {"id": game, "ranked": body.ranked}
+
+
+@routes.get(f"/games/{GAME}/recap")
+@needs(Role.ANYONE)
+def game_recap(game: int) -> Json:
+    """A finished game's places, closest escape, most Mexicos and longest run without a loss."""
+    with venue().database.reading() as db:
+        found, (summary,) = recap(games.load(db, game).game), history.anywhere(db, 1, game + 1)
+    if found is None:
+        raise Refusal("not_found", thing="finished game")
+    return {"id": game, "table": summary["table"], "started": summary["started"], **found}
 
 
 @routes.get("/tables/<table>/faces")
@@ -55,13 +135,12 @@ def faces(table: str) -> Json:
 @typed
 def past_games(table: str, query: GamesQuery) -> Json:
     """The table's games, the newest first, a page at a time."""
-    before = min(max(query.before, 0), LARGEST_ID)
     with venue().database.reading() as db:
-        found = history.at_table(db, venue().table(table).name, GAMES_IN_A_PAGE + 1, before)
+        found = history.at_table(db, venue().table(table).name, GAMES_IN_A_PAGE + 1, query.before)
     return {"games": found[:GAMES_IN_A_PAGE], "more": len(found) > GAMES_IN_A_PAGE}
 
 
-@routes.get(f"/tables/<table>/games/<int(max={LARGEST_ID}):game>")
+@routes.get(f"/tables/<table>/games/{GAME}")
 @needs(Role.PLAYER)
 def past_game(table: str, game: int) -> PastGame:
     """One game, round by round."""
@@ -77,7 +156,7 @@ def past_game(table: str, game: int) -> PastGame:
 @needs(Role.HOST)
 @media(gives="application/json")
 def export_json() -> Response:
-    """Every game."""
+    """Every game and every tournament."""
     return Response(exports.as_json(venue().database), mimetype="application/json")
 
 
@@ -87,3 +166,11 @@ def export_json() -> Response:
 def export_csv() -> Response:
     """Every game, with a row for each roll."""
     return Response(exports.as_csv(venue().database), mimetype="text/csv")
+
+
+@routes.get("/export.tournaments.csv")
+@needs(Role.HOST)
+@media(gives="text/csv")
+def export_tournaments() -> Response:
+    """Every tournament, with a row for each player in each stage."""
+    return Response(exports.tournaments_as_csv(venue().database), mimetype="text/csv")

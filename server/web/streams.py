@@ -18,14 +18,17 @@ HEARTBEAT = b": still here\n\n"
 
 
 class Subscription(NamedTuple):
-    table: str
-    split: bool  # the camera's changes come alone, and so do the ranking's
+    table: str | None  # None for every table
+    split: bool  # the camera's changes come alone; the ranking's and the tournament's come too
 
 
 class Listener:
     def __init__(self, subscription: Subscription) -> None:
         self.table, self.split = subscription
         self.woken, self.ended, self.ranking_changed = asyncio.Event(), False, False
+
+    def follows(self, table: str) -> bool:
+        return self.table in (None, table)
 
     def end(self) -> None:
         self.ended = True
@@ -42,6 +45,7 @@ class Streams:
         self._encoded: dict[str, tuple[State, bytes]] = {}
         venue.news.table_changed = lambda table: soon(self._wake, table)
         venue.news.ranking_changed = lambda: soon(self._wake_for_ranking)
+        venue.news.tournament_changed = lambda: soon(self._wake_all)
 
     @contextmanager
     def listener(self, subscription: Subscription, address: str) -> Iterator[Listener]:
@@ -59,15 +63,20 @@ class Streams:
 
     async def messages(self, listener: Listener) -> AsyncIterator[bytes]:
         """A page that reads slowly skips states; none are queued for it."""
-        sent: State | None = None
-        while not listener.ended and (table := self._venue.tables.get(listener.table)):
+        sent: dict[str, State] = {}
+        names, tournament = None, None
+        while not listener.ended and listener.table in (None, *self._venue.tables):
             listener.woken.clear()
-            if (state := table.state) is not sent:
-                if listener.split and sent and {**sent, "camera": state["camera"]} == state:
-                    yield _event("camera", state["camera"])
-                else:
-                    yield self._encode(state)
-                sent = state
+            tables = self._venue.tables
+            if listener.table is None and names != list(tables):
+                names, sent = list(tables), {name: sent[name] for name in sent if name in tables}
+                yield _event("tables", names)
+            for name in filter(listener.follows, tables):
+                if message := self._news_of(tables[name].state, sent, listener):
+                    yield message
+            if listener.split and (shown := self._venue.director.shown) is not tournament:
+                tournament = shown
+                yield _event("tournament", shown)
             if listener.ranking_changed:
                 listener.ranking_changed = False
                 yield _event("ranking", {})
@@ -81,6 +90,14 @@ class Streams:
         for listener in self._listeners:
             listener.end()
 
+    def _news_of(self, state: State, sent: dict[str, State], listener: Listener) -> bytes | None:
+        before, sent[state["table"]] = sent.get(state["table"]), state
+        if state is before:
+            return None
+        if listener.split and before and {**before, "camera": state["camera"]} == state:
+            return _event("camera", state["camera"]) if listener.table else None
+        return self._encode(state)
+
     def _encode(self, state: State) -> bytes:
         known = self._encoded.get(state["table"])
         if known is None or known[0] is not state:
@@ -89,8 +106,12 @@ class Streams:
 
     def _wake(self, table: str) -> None:
         for listener in self._listeners:
-            if listener.table == table:
+            if listener.follows(table):
                 listener.woken.set()
+
+    def _wake_all(self) -> None:
+        for listener in self._listeners:
+            listener.woken.set()
 
     def _wake_for_ranking(self) -> None:
         for listener in self._listeners:

@@ -13,15 +13,19 @@ from tests.support import mexico
 
 # Written out, so that a new route fails this test until someone has decided who may use it.
 OPEN = (
-    r"GET /(|host|certificate.crt|static/.*|t/.*"
-    r"|api/(ranking|openapi.json|tables/one(|/events|/faces)))"
+    r"GET /(|host(|/cards)|tv|tables|certificate.crt|static/.*|t/.*"
+    r"|api/(ranking|player|games/1/recap|room.*|tournaments(|/1)|openapi.json"
+    r"|tables/one(|/events|/faces)))"
 )
-HOSTS = r"\w+ /api/(host.*|export.*|players/.*)|(PUT|DELETE) /api/tables/one|.*/one/(key|camera)"
+HOSTS = (
+    r"\w+ /api/(host.*|export.*|misses.*|players/.*|games(|/1/ranked)|tournaments.*)"
+    r"|(PUT|DELETE) /api/tables/one|.*/one/(key|camera|card)"
+)
 
 
 def test_every_route_with_every_kind_of_key(box):
     box.call("PUT", "/api/tables/two")
-    routes = list(box.routes(table="one", roll="1", game="1", page="tv"))
+    routes = list(box.routes(table="one", roll="1", game="1", page="tv", chore="cards"))
     assert len(routes) > 30
     for method, path, _ in routes:
         route, statuses = f"{method} {path}", []
@@ -36,7 +40,7 @@ def test_every_route_with_every_kind_of_key(box):
 def test_nothing_open_gives_a_key_away(box):
     box.start()
     for method, path, _ in box.routes(table="main", roll="1", game="1", page="tv"):
-        body = box.call(method, path, {}, key=None).text
+        body = box.call(method, path, {}, key=None).data.decode("latin-1")
         assert box.key_of() not in body
         assert box.venue.host_key.value not in body
 
@@ -67,6 +71,29 @@ def test_keys_are_long_kept_and_renewable(box):
     box.call("POST", "/api/host/key")
     box.restart()
     assert work() == [401, 401, 401]
+
+
+def test_a_cards_code_outlasts_nights_and_restarts_until_it_is_renewed(box):
+    box.call("PUT", "/api/tables/two")
+    keys = {"main": box.key_of(), "two": box.key_of("two")}
+
+    def work():
+        asked = (box.call("GET", f"/api/tables/{name}/lobby", key=k) for name, k in keys.items())
+        return [answer.status_code for answer in asked]
+
+    assert box.call("PUT", f"{MAIN}/card", {"lasting": True}).json["join"].endswith(keys["main"])
+    box.start()
+    box.restart()
+    box.wait(7 * 24 * HOUR)
+    assert (work(), box.game) == ([200, 401], None)
+    box.call("POST", f"{MAIN}/key")
+    assert work() == [401, 401]
+    keys["main"] = box.key_of()
+    box.wait(7 * HOUR)
+    assert work() == [200, 401]
+    box.call("PUT", f"{MAIN}/card", {"lasting": False})
+    box.wait(7 * HOUR)
+    assert work() == [401, 401]
 
 
 def test_a_tvs_link_only_shows_once_the_code_is_renewed(box, tmp_path):

@@ -7,7 +7,14 @@ from benchmarks.serving import MAIN
 def test_the_description_is_valid_and_names_every_route_of_the_api(box):
     description = box.get("/api/openapi.json")
     validate(description)
-    routes = box.routes(table="{table}", roll="{roll}", game="{game}")
+    routes = box.routes(
+        miss="{miss}",
+        tournament="{tournament}",
+        group="{group}",
+        table="{table}",
+        roll="{roll}",
+        game="{game}",
+    )
     assert {
         (m.upper(), path) for path, methods in description["paths"].items() for m in methods
     } == {(method, path) for method, path, _ in routes if path.startswith("/api/")}

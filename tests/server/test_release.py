@@ -11,10 +11,11 @@ import pytest
 
 from benchmarks.serving import MAIN, Server
 from server.errors import SetupError
+from server.records import old_games
 from server.storage import migrations
 from tests.server.box import Box
 from tests.server.test_records import ranking
-from tests.support import IMAGES, ROOT, scores
+from tests.support import IMAGES, ROOT, eventually, scores
 
 FORMAT_1 = ROOT / "fixtures" / "format-1"
 
@@ -73,6 +74,24 @@ def test_format_1_opens_whole(old, tmp_path):
         assert repeated.json["version"] == answers[MAIN]["version"]
         assert box.call("GET", f"{MAIN}/rolls/2.jpg").status_code == 200
         assert box.act("roll", dice=[1, 1]).status_code == 200
+
+
+def test_old_games_get_their_places_though_one_log_is_unreadable(old, tmp_path, monkeypatch):
+    monkeypatch.setattr(old_games, "BEFORE_SERVING", 1)
+    log = [thrown(2, 1), thrown(6, 6), thrown(3, 1), thrown(2, 1), thrown(3, 1)]
+    add_game(old, 5, ["Di", "Bo", "Cy"], log, "Di")
+    add_game(old, 6, ["Di", "Bo"], [{"kind": "nonsense"}], "Di")
+    add_game(old, 7, ["Di", "Bo", "Cy"], log, "Di")
+    with Box(tmp_path) as box:
+        eventually(lambda: box.get("/api/player?name=Rui")["places"])  # the oldest comes last
+        for period in ("all", "tonight", "week", "month", "year"):
+            players = box.get(f"/api/ranking?period={period}")["players"]
+            figures = {p["name"]: (p["games"], p["wins"], p["points"]) for p in players}
+            assert holds(figures, {"Di": (3, 3, 4), "Bo": (3, 0, 2), "Cy": (2, 0, 0)})
+        di = box.get("/api/player?name=Di")
+        assert [game["place"] for game in di["games"]] == [1, None, 1]
+        assert (di["streak"], di["longest_streak"]) == (3, 3)
+        assert di["rivals"][0] == {"name": "Bo", "games": 2, "ahead": 2, "behind": 0}
 
 
 def test_a_migration_that_fails_leaves_format_1(old, tmp_path, monkeypatch):

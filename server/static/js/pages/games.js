@@ -5,10 +5,12 @@ import { $, h, paint } from "../dom.js";
 import { follow, shown } from "../live.js";
 import { redealOffer, reviseRoll } from "../mending.js";
 import { headline, undoText } from "../outcomes.js";
+import { momentText } from "../places.js";
 import { propose } from "../proposal.js";
+import { showRecap } from "../recap.js";
 import { roundsView } from "../rounds.js";
 import { enter } from "../shell.js";
-import { language, listed, t } from "../texts.js";
+import { listed, t } from "../texts.js";
 
 const views = new Map(); // by the game's id, so that no game is listed twice
 let lobby;
@@ -44,13 +46,16 @@ function newView(id) {
     const game = element.open && (await read(`${here}/games/${id}`));
     if (!game || ticket !== asked) return;
     if (game.winner) title.textContent = headline(game);
-    paint(body, game, () => [game.mendable && tools(game), h("div", {}, roundsView(game, game.mendable && ((roll) => reviseRoll(game, roll))))]);
+    paint(body, game, () => [
+      game.winner && h("button", { onclick: () => showRecap(id) }, t("recap")),
+      game.mendable && tools(game),
+      h("div", {}, roundsView(game, game.mendable && ((roll) => reviseRoll(game, roll)))),
+    ]);
   }
 
   function draw(summary) {
-    const when = new Date(summary.started).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
     title.textContent = summary.winner ? t("wins", { name: summary.winner }) : statusText(summary);
-    line.textContent = `${when} · ${listed(summary.names)}`;
+    line.textContent = [momentText(summary.started), listed(summary.names), !summary.ranked && t("games.unranked")].filter(Boolean).join(" · ");
     drawBody();
   }
 

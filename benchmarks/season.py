@@ -1,0 +1,121 @@
+"""How long a dice night's pages take with many stored games, and with a tenth as many.
+
+A page's time is that of its HTML and of every request that it makes of the API on opening. The aim
+is a ratio of 2 at most. The last trial starts the server on those games in format 3, from before
+there were places.
+"""
+
+import json
+import sqlite3
+import statistics
+import tempfile
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from server.storage import migrations
+from server.storage.database import read_only
+
+from . import archive
+from .serving import MAIN, Server
+
+RANKING = "/t/main/ranking", f"{MAIN}/faces"
+PAGES = {
+    "room": ("/tv", "/api/room", "/api/room/code.png", "/api/ranking?period=tonight"),
+    "tables": ("/tables", "/api/room"),
+    "scorecard": ("/", MAIN),
+    "ranking_tonight": (*RANKING, "/api/ranking?period=tonight"),
+    "ranking_past_night": (*RANKING, "/api/ranking?period=night&night=7"),
+    "ranking_week": (*RANKING, "/api/ranking?period=week"),
+    "ranking_month": (*RANKING, "/api/ranking?period=month"),
+    "ranking_year": (*RANKING, "/api/ranking?period=year"),
+    "ranking_all": (*RANKING, "/api/ranking"),
+    "player": ("/t/main/player", "/api/player?name=Player%207"),
+    "player_of_every_game": ("/t/main/player", "/api/player?name=Ana"),
+    "recap": ("/t/main/games", f"{MAIN}/games", "/api/games/7/recap"),
+    "tournament": ("/t/main/tournament", "/api/tournaments", "/api/tournaments/1"),
+    "host_tournament": ("/host/tournament", "/api/tournaments", "/api/host", "/api/room"),
+    "host_cards": ("/host/cards", "/api/host/cards", f"{MAIN}/code.png"),
+    "host_games": ("/host/games", "/api/host", "/api/games", "/api/games?player=Ana"),
+}
+OF_EVERY_PAGE = f"{MAIN}/lobby"
+REPEATS = 30
+
+
+def milliseconds(server: Server, path: str) -> float:
+    start = time.perf_counter()
+    assert server.call("GET", path).status == 200, path
+    return 1000 * (time.perf_counter() - start)
+
+
+def begin_tonight(server: Server) -> None:
+    """One game is over, and a tournament of all the regulars is under way at four tables."""
+    for number in range(3):
+        server.call("PUT", f"/api/tables/{number}")
+    server.start_game("Ana", "Rui", lives=1)
+    server.play("21 31")
+    assert server.call("POST", "/api/tournaments", {"players": archive.REGULARS}).status == 200
+
+
+def compare(few: Server, many: Server) -> None:
+    """The two take turns, so that a busy moment of the machine slows both."""
+    medians = {}
+    for path in {OF_EVERY_PAGE, *(path for paths in PAGES.values() for path in paths)}:
+        pairs = [(milliseconds(few, path), milliseconds(many, path)) for _ in range(REPEATS)]
+        medians[path] = [statistics.median(times) for times in zip(*pairs, strict=True)]
+    for page, paths in PAGES.items():
+        parts = [medians[path] for path in (*paths, OF_EVERY_PAGE)]
+        baseline, ms = map(sum, zip(*parts, strict=True))
+        worst = max(more / fewer for fewer, more in parts)
+        report(page, ms=ms, baseline_ms=baseline, ratio=ms / baseline, worst_request_ratio=worst)
+
+
+def as_format_3(source: Path, folder: Path) -> None:
+    folder.mkdir()
+    with closing(sqlite3.connect(folder / "mexico.db", isolation_level=None)) as db:
+        migrations.migrate(db, 3)
+        db.execute("ATTACH ? AS new", (str(source),))
+        db.execute("DELETE FROM tonight")
+        for table in ("tonight", "games", "events", "seats"):
+            columns = ", ".join(row[1] for row in db.execute(f"PRAGMA main.table_info({table})"))
+            db.execute(f"INSERT INTO main.{table} SELECT {columns} FROM new.{table}")
+
+
+def migrate(folder: Path) -> None:
+    begun = time.perf_counter()
+    with Server(folder), closing(read_only(folder / "mexico.db")) as db:
+        serving = time.perf_counter() - begun
+        while db.execute("SELECT count(*) FROM unplaced").fetchone()[0]:
+            time.sleep(0.5)
+        placed = time.perf_counter() - begun
+    begun = time.perf_counter()
+    with Server(folder):
+        usual = time.perf_counter() - begun
+    report("migration", start_s=serving, baseline_s=usual, ratio=serving / usual, placed_s=placed)
+
+
+def report(trial: str, **figures: float) -> None:
+    click.echo(json.dumps({"trial": trial} | {k: round(v, 2) for k, v in figures.items()}))
+
+
+@click.command(help=__doc__)
+@click.option("--games", default=10_000, show_default=True)
+def main(games: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        few, many, old = (Path(name) / part for part in ("few", "many", "old"))
+        archive.fill(few, games // 10, everywhere="Ana", cups=True)
+        archive.fill(many, games, everywhere="Ana", cups=True)
+        as_format_3(many / "mexico.db", old)
+        with ExitStack() as running:
+            servers = [running.enter_context(Server(folder)) for folder in (few, many)]
+            for server in servers:
+                begin_tonight(server)
+            time.sleep(5)  # the database is checked beside the first seconds of play
+            compare(*servers)
+        migrate(old)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""What is worth telling of a game: the places, and three feats."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TypedDict
+
+from mexico import SCORES, Game
+
+from . import ranking
+
+
+class Place(TypedDict):
+    name: str
+    place: int
+    points: int
+
+
+class Escape(TypedDict):
+    """`name` threw `dice`, and `loser` lost the round with `against`."""
+
+    name: str
+    round: int
+    dice: list[int]
+    loser: str
+    against: list[int]
+
+
+class Best(TypedDict):
+    names: list[str]
+    count: int
+
+
+class Recap(TypedDict):
+    places: list[Place]
+    escape: Escape | None
+    mexicos: Best | None
+    run: Best | None  # of rounds without a loss
+
+
+def recap(game: Game) -> Recap | None:
+    """None until the game is over."""
+    if not game.winner:
+        return None
+    places = ranking.places_of(game)
+    closest = min(_escapes(game), key=lambda found: found[0], default=None)
+    return {
+        "places": [
+            {"name": name, "place": place, "points": ranking.points_for(place, places)}
+            for name, place in sorted(places.items(), key=lambda entry: entry[1])
+        ],
+        "escape": closest[1] if closest else None,
+        "mexicos": _best(game.feats["mexicos"]),
+        "run": _best(_longest_runs(game)),
+    }
+
+
+def _escapes(game: Game) -> Iterator[tuple[tuple[int, int], Escape]]:
+    """Each with how close it was: by the fewest steps in the order of scores, then the latest."""
+    for number, round in enumerate(game.rounds, 1):
+        scores = {turn.player: turn.score for turn in round.standing()}
+        losers = round.outcome.losers if round.outcome else ()
+        if not losers or losers[0] not in scores:
+            continue
+        lowest = scores[losers[0]]
+        for name, score in scores.items():
+            if name not in losers:
+                escape: Escape = {
+                    "name": name,
+                    "round": number,
+                    "dice": list(score.dice),
+                    "loser": losers[0],
+                    "against": list(lowest.dice),
+                }
+                yield (SCORES.index(score) - SCORES.index(lowest), -number), escape
+
+
+def _longest_runs(game: Game) -> Counter[str]:
+    running, longest = Counter[str](), Counter[str]()
+    for round in game.rounds:
+        if round.outcome and round.outcome.losers:
+            for name in round.players:
+                running[name] = 0 if name in round.outcome.losers else running[name] + 1
+            longest |= running
+    return longest
+
+
+def _best(counts: Counter[str]) -> Best | None:
+    most = max(counts.values(), default=0)
+    names = [name for name, count in counts.items() if count == most]
+    return {"names": names, "count": most} if most else None
