@@ -3,12 +3,12 @@ import { dice } from "../dice.js";
 import { $, $$, h, paint } from "../dom.js";
 import { figuresText } from "../figures.js";
 import { follow, records } from "../live.js";
-import { dayText, playerLink } from "../places.js";
+import { byPoints, dayText, playerLink } from "../places.js";
 import { enter } from "../shell.js";
 import { t } from "../texts.js";
 
 // `at` is a night's number or a day; null is the present.
-const chosen = { period: "night", kind: "mexico", order: "rating", at: null };
+const chosen = { period: "night", kind: "mexico", order: "points", at: null };
 let asked = 0; // only the newest answer is drawn
 
 const place = (player) =>
@@ -35,7 +35,7 @@ async function draw() {
   const query = new URLSearchParams({ period, kind, ...(at && { [period === "night" ? "night" : "day"]: at }) });
   const [ranking, faces] = await Promise.all([read(`/api/ranking?${query}`), read(`${here}/faces`)]);
   if (!ranking || !faces || ticket !== asked) return;
-  const players = order === "points" ? [...ranking.players].sort((a, b) => b.points - a.points) : ranking.players;
+  const players = order === "points" ? byPoints(ranking.players) : ranking.players;
   paint($("#ranking"), [players, kind], () => players.map(place));
   $("#nobody").hidden = players.length > 0;
   $("#orders").hidden = !players.length;
