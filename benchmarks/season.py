@@ -10,6 +10,7 @@ import sqlite3
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -61,10 +62,11 @@ def begin_tonight(server: Server) -> None:
 
 def compare(few: Server, many: Server) -> None:
     """The two take turns, so that a busy moment of the machine slows both."""
-    medians = {}
-    for path in {OF_EVERY_PAGE, *(path for paths in PAGES.values() for path in paths)}:
-        pairs = [(milliseconds(few, path), milliseconds(many, path)) for _ in range(REPEATS)]
-        medians[path] = [statistics.median(times) for times in zip(*pairs, strict=True)]
+    asked = sorted({OF_EVERY_PAGE, *(path for paths in PAGES.values() for path in paths)})
+    pairs = defaultdict[str, list[tuple[float, float]]](list)
+    for path in asked * REPEATS:
+        pairs[path].append((milliseconds(few, path), milliseconds(many, path)))
+    medians = {path: [*map(statistics.median, zip(*pairs[path], strict=True))] for path in asked}
     for page, paths in PAGES.items():
         parts = [medians[path] for path in (*paths, OF_EVERY_PAGE)]
         baseline, ms = map(sum, zip(*parts, strict=True))

@@ -6,8 +6,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from mexico.names import identity
-
 from ..errors import Refusal
 from ..limits import LARGEST_ID
 from ..storage import games
@@ -20,7 +18,7 @@ from .tournaments import TournamentJson
 
 COLUMNS = (
     "game table started status winner round player score high low source confirmed lives_lost "
-    "roll_off kind place points ranking_points ranked night tournament stage"
+    "roll_off kind place points ranking_points ranked night tournament stage event amount kept"
 )
 TOURNAMENT_COLUMNS = (
     "tournament name started status player place stage table game place_at_table advanced absent"
@@ -38,7 +36,7 @@ def as_json(database: Database) -> Iterator[str]:
 
 
 def as_csv(database: Database) -> Iterator[str]:
-    """One row for each roll."""
+    """One row for each roll, claim and penalty."""
     return _csv(COLUMNS, map(_rows, _records(database)))
 
 
@@ -101,30 +99,38 @@ def _rows(record: Json) -> Iterator[Json]:
     if record["status"] == "damaged":
         yield game
         return
-    rolls = {roll["id"]: roll for roll in record["rolls"]}
     players = {player["name"]: player for player in record["players"]}
     places = record["recap"]["places"] if record["recap"] else []
-    earned = {identity(place["name"]): place["points"] for place in places}
+    earned = {place["name"]: place["points"] for place in places}
+    for event in _events(record):
+        row = {**game, **players[event["player"]], **event}
+        if "dice" in event:
+            high, low = event["dice"]
+            row |= {"score": 10 * high + low, "high": high, "low": low}
+        yield {**row, "ranking_points": earned.get(event["player"])}
+
+
+def _events(record: Json) -> Iterator[Json]:
+    """A round's loss is on the loser's last roll. In Mäxchen few rolls are seen, so it has a row."""
+    rolls = {roll["id"]: roll for roll in record["rolls"]}
     for number, round in enumerate(record["rounds"], 1):
         outcome = round["outcome"] or {"losers": []}
+        losses = {loser: outcome["lives_lost"] for loser in outcome["losers"]}
+        for claim in round.get("claims", ()):
+            yield {**claim, "round": number, "event": "claim"}
         last_of = {turn["player"]: turn["rolls"][-1] for turn in round["turns"]}
-        losing_rolls = {last_of[loser] for loser in outcome["losers"]}
         for turn in round["turns"]:
             for roll in (rolls[id] for id in turn["rolls"]):
-                (high, low), player = roll["dice"], players[roll["player"]]
-                yield {
-                    **game,
-                    **roll,
-                    "round": number,
-                    "score": 10 * high + low,
-                    "high": high,
-                    "low": low,
-                    "lives_lost": outcome["lives_lost"] if roll["id"] in losing_rolls else 0,
-                    "roll_off": turn["roll_off"],
-                    "place": player.get("place"),
-                    "points": player.get("points"),
-                    "ranking_points": earned.get(identity(roll["player"])),
-                }
+                is_last = "claims" not in round and roll["id"] == last_of[roll["player"]]
+                lost = losses.pop(roll["player"], 0) if is_last else 0
+                facts = {"lives_lost": lost, "roll_off": turn["roll_off"]}
+                yield {**roll, **facts, "round": number, "event": "roll"}
+                if "costs" in roll:
+                    yield {**roll["costs"], "round": number, "event": "charge"}
+        for loser, lost in losses.items():
+            yield {"player": loser, "lives_lost": lost, "round": number, "event": "loss"}
+    for penalty in record["penalties"]:
+        yield {**penalty, "event": "penalty"}
 
 
 def _tournament_rows(tournament: TournamentJson) -> Iterator[Json]:

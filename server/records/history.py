@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from sqlite3 import Connection, Row
 
-from mexico import Game
+from mexico import LoggedGame
 from mexico.events import SeatChange
 from mexico.names import identity
 
@@ -18,7 +18,9 @@ from .shapes import GameSummary
 ABOUT = "id", "table", "started", "status", "winner", "kind", "night", "ranked"  # in an export
 
 
-def create(db: Connection, table: str, game: Game, started_at: float, night: int) -> StoredGame:
+def create(
+    db: Connection, table: str, game: LoggedGame, started_at: float, night: int
+) -> StoredGame:
     stored = games.create(db, table, game, started_at, night)
     ranking.recount(db, stored.id, game)
     return stored

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import Any
 
-from mexico import Game, Joined
+from mexico import Joined, LoggedGame
 from mexico.names import identity
 
 from ..errors import Refusal
@@ -26,19 +26,17 @@ def is_stand_in(name: str) -> bool:
     return re.fullmatch(r"\?[0-9]+", name) is not None
 
 
-def places_of(game: Game) -> dict[str, int]:
+def places_of(game: LoggedGame) -> dict[str, int]:
     """Of those who took part, once the game is over."""
-    threw = {throw.player for throw in game.throws} | {game.winner}
-    took_part = [name for name in game.players if name in threw or name in game.first_players]
     places = game.places if game.winner else {}
-    return {name: place for name in took_part if (place := places.get(name))}
+    return {name: place for name in game.took_part if (place := places.get(name))}
 
 
 def points_for(place: int, places: Mapping[str, int]) -> int:
     return sum(other > place for other in places.values())
 
 
-def recount(db: Connection, id: int, game: Game, night: int | None = None) -> None:
+def recount(db: Connection, id: int, game: LoggedGame, night: int | None = None) -> None:
     """Makes the sums hold this game as it now is. With `night`, it was won just now, in that one.
 
     Only a game with a winner counts.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict
 
-from mexico import SCORES, Game
+from mexico import SCORES, LoggedGame
 
 from . import ranking
 
@@ -37,7 +37,7 @@ class Recap(TypedDict):
     run: Best | None  # of rounds without a loss
 
 
-def recap(game: Game) -> Recap | None:
+def recap(game: LoggedGame) -> Recap | None:
     """None until the game is over."""
     if not game.winner:
         return None
@@ -54,10 +54,9 @@ def recap(game: Game) -> Recap | None:
     }
 
 
-def _escapes(game: Game) -> Iterator[tuple[tuple[int, int], Escape]]:
+def _escapes(game: LoggedGame) -> Iterator[tuple[tuple[int, int], Escape]]:
     """Each with how close it was: by the fewest steps in the order of scores, then the latest."""
-    for number, round in enumerate(game.rounds, 1):
-        scores = {turn.player: turn.score for turn in round.standing()}
+    for number, (round, scores) in enumerate(zip(game.rounds, game.round_scores, strict=True), 1):
         losers = round.outcome.losers if round.outcome else ()
         if not losers or losers[0] not in scores:
             continue
@@ -74,7 +73,7 @@ def _escapes(game: Game) -> Iterator[tuple[tuple[int, int], Escape]]:
                 yield (SCORES.index(score) - SCORES.index(lowest), -number), escape
 
 
-def _longest_runs(game: Game) -> Counter[str]:
+def _longest_runs(game: LoggedGame) -> Counter[str]:
     running, longest = Counter[str](), Counter[str]()
     for round in game.rounds:
         if round.outcome and round.outcome.losers:

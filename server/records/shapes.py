@@ -169,6 +169,9 @@ class GameSummary(TypedDict):
     winner: str | None
     names: list[str]
     faces: list[int]
+    kind: str
+    night: int
+    ranked: bool
 
 
 NameChange = TypedDict("NameChange", {"from": str | None, "to": str | None})

@@ -8,7 +8,6 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from mexico import IllegalAction
 from mexico.names import MOST_PLAYERS, clean_name, identity
@@ -259,8 +258,9 @@ class Director:
                 self._save(tournament)
 
 
-def _start(tournament: Tournament, group: Group, **more: Any) -> StartGame:
-    return StartGame(tuple(group.present), tournament.rules, request=group.due, **more)
+def _start(tournament: Tournament, group: Group, preview: bool = False) -> StartGame:
+    players, rules = tuple(group.present), tournament.rules
+    return StartGame(players, rules, kind=tournament.kind, request=group.due, preview=preview)
 
 
 def _call(group: Group) -> None:

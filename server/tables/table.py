@@ -78,6 +78,10 @@ class Table:
             draft.renew_key()
             draft.record = replace(draft.record, renewals=draft.record.renewals + 1)
 
+    def let_key_last(self, lasting: bool) -> None:
+        with self._drafting() as draft:
+            draft.record = replace(draft.record, lasting=lasting)
+
     def show_camera(self, sight: Sight) -> None:
         if self._camera != sight:
             self._camera = sight
@@ -100,7 +104,7 @@ class Table:
             self._publish()
 
     def tidy(self) -> None:
-        """After a night's rest the old game is put away, and the old key stops working."""
+        """After a night's rest the old game is put away, and a nightly key stops working."""
         # If the disk refuses, pages say so by themselves.
         with suppress(Refusal), self._drafting() as draft:
             rest = min(map(self._clock.since, (draft.record.played, draft.record.renewed)))
@@ -110,6 +114,8 @@ class Table:
                 draft.set(paused=False)
                 draft.held = ()
                 draft.renew_key()
+                if draft.record.lasting:
+                    draft.record = replace(draft.record, key=self.record.key)
 
     def _preview(self, command: Command) -> Answer:
         draft = Draft(self._position, self._services, self._is_idle(self.record))

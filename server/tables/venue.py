@@ -9,6 +9,7 @@ from vision import Reader
 from .. import limits
 from ..errors import Refusal
 from ..records.nights import Nights
+from ..records.old_games import Placer
 from ..storage import games
 from ..storage.database import Database
 from ..storage.misses import Misses
@@ -17,6 +18,7 @@ from ..system.keys import HostKey, new_key
 from . import names
 from . import record as records
 from .camera import Camera
+from .director import Director
 from .draft import Services
 from .news import News
 from .record import TableRecord
@@ -35,7 +37,8 @@ class Venue:
         self.database, self.host_key, self.clock = database, host_key, clock or Clock()
         self.nights, self.news = Nights(database, self.clock), News()
         self._services = Services(database, self.clock, self.nights, self.news)
-        self.renamer = Renamer(self._services, lambda name: self.tables.get(name))
+        self.director = Director(self._services, lambda: self.tables)
+        self.renamer = Renamer(self._services, lambda name: self.tables.get(name), self.director)
         self.tables: dict[str, Table] = {}  # replaced whole, so that any thread may walk it
         self._cameras: dict[str, Camera] = {}
         self._reader, self._lock = reader, threading.RLock()
@@ -48,6 +51,7 @@ class Venue:
         self.add_table(MAIN)
         with suppress(Refusal):  # a full disk must not keep the box from starting
             self.renamer.finish()
+        self._placer = Placer(database, lambda: self.news.ranking_changed())
         self.tidy()
 
     def table(self, name: str) -> Table:
@@ -77,6 +81,7 @@ class Venue:
             with self.database.writing() as db:
                 records.create(db, record)
             self._open(record)
+        self.news.table_changed(name)
 
     def remove_table(self, name: str) -> None:
         if name == MAIN:
@@ -114,8 +119,10 @@ class Venue:
             for name, table in self.tables.items():
                 self._cameras[name].tidy()
                 table.tidy()
+        self.director.tidy()
 
     def close(self) -> None:
+        self._placer.close()
         for camera in self._cameras.values():
             camera.watch("none")
         self._studies.shutdown(cancel_futures=True)

@@ -24,13 +24,18 @@ from . import (
     pages,
     play_routes,
     record_routes,
+    room_routes,
     teaching_routes,
+    tournament_routes,
 )
 from .access import Gate, Role, bearer, role_needed
 from .context import Site
 from .rule_forms import presets, rule_fields
 
-ROUTES = pages, play_routes, camera_routes, teaching_routes, record_routes, host_routes, openapi
+ROUTES = (
+    *(pages, play_routes, camera_routes, teaching_routes, record_routes),
+    *(room_routes, tournament_routes, host_routes, openapi),
+)
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

@@ -1,10 +1,13 @@
 """The ranking, players, past games and the exports."""
 
+from dataclasses import asdict
 from datetime import date
 from typing import Annotated, Literal
 
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
+
+from mexico.kinds import GAMES
 
 from ..errors import Refusal
 from ..limits import LARGEST_ID
@@ -13,7 +16,7 @@ from ..records.game_json import game_state
 from ..records.recap import recap
 from ..records.shapes import Json, PastGame
 from ..storage import games
-from ..tables.commands import Flag, Text
+from ..tables.commands import Flag, Kind, Text
 from .access import Role, needs
 from .context import venue
 from .openapi import media
@@ -22,9 +25,6 @@ from .parsing import typed
 GAMES_IN_A_PAGE = 20
 GAMES_FOR_FACES = 100
 GAME = f"<int(max={LARGEST_ID}):game>"
-
-Kind = Annotated[Literal["mexico", "maexchen"], Meta(description="mexico or maexchen")]
-KINDS = "mexico", "maexchen"
 
 routes = Blueprint("records", __name__, url_prefix="/api")
 
@@ -75,7 +75,7 @@ def standings(query: RankingQuery) -> Json:
             "tonight": period == ("night", venue().nights.tonight()),
             "earlier": periods.neighbour(db, kind, period, later=False),
             "later": periods.neighbour(db, kind, period, later=True),
-            "kinds": [kind for kind in KINDS if ranking.is_played(db, kind)],
+            "kinds": [kind for kind in GAMES if ranking.is_played(db, kind)],
         }
 
 
@@ -85,7 +85,7 @@ def standings(query: RankingQuery) -> Json:
 def player(query: PlayerQuery) -> Json:
     """A player's figures, places, streaks, rivals and tournaments, and a page of their games."""
     with venue().database.reading() as db:
-        return careers.career(db, query.name, KINDS, query.before)
+        return careers.career(db, query.name, GAMES, query.before)
 
 
 @routes.get("/games")
@@ -114,10 +114,12 @@ def rank_game(game: int, body: Ranked) -> Json:
 def game_recap(game: int) -> Json:
     """A finished game's places, closest escape, most Mexicos and longest run without a loss."""
     with venue().database.reading() as db:
-        found, (summary,) = recap(games.load(db, game).game), history.anywhere(db, 1, game + 1)
+        played, (summary,) = games.load(db, game).game, history.anywhere(db, 1, game + 1)
+    found = recap(played)
     if found is None:
         raise Refusal("not_found", thing="finished game")
-    return {"id": game, "table": summary["table"], "started": summary["started"], **found}
+    about = {"id": game, "table": summary["table"], "started": summary["started"]}
+    return {**about, "kind": played.kind, "rules": asdict(played.rules), **found}
 
 
 @routes.get("/tables/<table>/faces")

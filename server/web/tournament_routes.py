@@ -12,11 +12,10 @@ from ..records import tournaments
 from ..records.shapes import Json
 from ..records.tournament import Tournament
 from ..records.tournaments import TournamentJson
-from ..tables.commands import Flag, HouseRules, Id, Names, RequestId, Text
+from ..tables.commands import Flag, HouseRules, Id, Kind, Names, RequestId, Text
 from .access import Role, needs
 from .context import venue
 from .parsing import typed
-from .record_routes import Kind
 
 IN_A_PAGE = 5
 ONE = f"/<int(max={limits.LARGEST_ID}):tournament>"

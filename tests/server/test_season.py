@@ -114,10 +114,12 @@ def test_the_recap_names_the_closest_escape_the_most_mexicos_and_the_longest_run
     box.start("Ana", "Bo", "Cy", lives=2)
     assert box.call("GET", "/api/games/1/recap").status_code == 404
     box.play("21 54 53  31. 21 66  21 41  42. 66")
-    assert box.get("/api/games/1/recap") | {"started": ""} == {
+    assert box.get("/api/games/1/recap") | {"started": "", "rules": {}} == {
         "id": 1,
         "table": "main",
         "started": "",
+        "kind": "mexico",
+        "rules": {},
         "places": [
             {"name": "Ana", "place": 1, "points": 2},
             {"name": "Bo", "place": 2, "points": 1},
@@ -137,3 +139,50 @@ def test_regulars_are_remembered_across_tables(box):
     box.start("Ana", "Rui")
     box.call("POST", "/api/tables/two/game", {"players": ["Eva", "ana"]})
     assert box.get(f"{MAIN}/lobby")["regulars"] == ["Ana", "Rui", "Eva"]
+
+
+def exported(box, *columns):
+    rows = csv.DictReader(io.StringIO(box.call("GET", "/api/export.csv").data.decode("utf-8-sig")))
+    return [" ".join(filter(None, map(row.get, columns))) for row in rows]
+
+
+def test_maexchen_has_a_ranking_of_its_own_and_its_claims_are_exported(box):
+    won_by_first(box, "Ana", "Rui")
+    assert box.get("/api/ranking")["kinds"] == ["mexico"]
+    start = {"players": ["Ana", "Rui"], "kind": "maexchen", "rules": {"lives": 1}}
+    box.call("POST", f"{MAIN}/game", start)
+    box.act("claim", score=66)
+    box.act("doubt")
+    box.play("31")
+    box.call("POST", "/api/players/rename", {"name": "Ana", "to": "Eva"})
+    found = box.get("/api/ranking?kind=maexchen&period=week")
+    figures = [
+        (p["name"], p["wins"], p["bluffs_caught"], p["right_doubts"]) for p in found["players"]
+    ]
+    assert (figures, len(found["kinds"])) == ([("Rui", 1, 0, 1), ("Eva", 0, 1, 0)], 2)
+    assert ranking(box) == [("Eva", 1, 1, 1), ("Rui", 1, 0, 0)]
+    assert exported(box, "kind", "event", "player", "score", "lives_lost")[2:] == [
+        "maexchen claim Eva 66",
+        "maexchen roll Eva 31 0",
+        "maexchen loss Eva 1",
+    ]
+
+
+def test_all_who_share_first_place_have_won_and_penalties_are_exported(box):
+    box.start("Ana", "Bo", "Cy", scoring="points")
+    box.play("21 66 31")
+    box.act("penalty", player="Cy", amount=2)
+    box.act("finish")
+    box.call("POST", "/api/players/rename", {"name": "Cy", "to": "Di"})
+    assert [line[:3] for line in ranking(box)] == [("Ana", 1, 1), ("Bo", 1, 1), ("Di", 1, 0)]
+    assert exported(box, "event", "player", "amount", "place", "points")[-1] == "penalty Di 2 3 3"
+
+
+def test_the_exports_mark_a_damaged_game_and_go_on(box):
+    for _ in range(3):
+        won_by_first(box, "Ana", "Rui")
+    with box.database.writing() as db:
+        db.execute("UPDATE events SET event = '{' WHERE game = 2")
+    statuses = [game["status"] for game in box.get("/api/export.json")["games"]]
+    assert statuses == ["finished", "damaged", "finished"]
+    assert exported(box, "game", "status")[1:4] == ["1 finished", "2 damaged", "3 finished"]

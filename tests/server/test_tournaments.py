@@ -250,3 +250,8 @@ def test_an_unfinished_tournament_starts_nothing_on_a_later_night_and_yields_to_
         "tournament_over",
     )
     assert box.get("/api/room")["tournament"]["id"] == 2
+
+
+def test_a_tournament_can_be_of_maexchen(box):
+    (final,) = begin(box, 4, 1, kind="maexchen").json["groups"]
+    assert (box.game["kind"], seated(box, "main")) == ("maexchen", final["players"])

@@ -5,8 +5,8 @@ import { chore } from "./commands.js";
 import { randomId, recallInTab, rememberInTab } from "./device.js";
 import { ask } from "./dialogs.js";
 import { $, $$, h, paint } from "./dom.js";
-import { show, valuesIn } from "./forms.js";
 import { nameView } from "./names.js";
+import { nextGame, rulesIn, showRules } from "./rules_form.js";
 import { listed, t } from "./texts.js";
 
 const form = $("#draw");
@@ -29,7 +29,7 @@ function draw() {
 }
 
 export function showTables(all) {
-  if (!states.length) show($("#rules"), all[0].settings.rules);
+  if (!states.length) showRules(form, nextGame(all[0].settings));
   states = all;
   const unchosen = $$("#seating input:not(:checked)").map(({ value }) => value);
   const choice = ({ table }) =>
@@ -55,7 +55,7 @@ export function onDrawn(callback) {
     event.preventDefault();
     if (!(await mayTake(chosenTables()))) return;
     const [advance, seats] = [Number($("#advance").value), Number($("#most").value)];
-    const body = { name: title.value, players: names(), tables: chosenTables(), advance, seats, rules: valuesIn($("#rules")), request };
+    const body = { name: title.value, players: names(), tables: chosenTables(), advance, seats, ...rulesIn(form), request };
     const tournament = await chore("POST", "/api/tournaments", body);
     if (!tournament) return;
     request = randomId();

@@ -5,6 +5,7 @@ import { $, h, paint } from "./dom.js";
 import { guessBehindOutcome } from "./game.js";
 import { follow, followTournament, shown, shownTournament } from "./live.js";
 import { isOwner, owner, setOwner } from "./owner.js";
+import { placesText } from "./places.js";
 import { showRecap } from "./recap.js";
 import { t } from "./texts.js";
 import { headingOf, linesFor, present } from "./tournament.js";
@@ -19,7 +20,7 @@ function drawOwner({ game }) {
   const option = (name) => h("option", { value: name, selected: name === owner() && "" }, name || t("owner.nobody"));
   paint(choice, [others, owner()], () => [...new Set(["", owner(), ...others])].map(option));
   // The loser of a round may lead the next, which is a new turn.
-  const turn = game && isOwner(game.turn) ? [game.id, game.round, game.roll_off].join() : null;
+  const turn = game && isOwner(game.turn) ? [game.id, game.round, game.roll_off, game.lifted].join() : null;
   yourTurn.hidden = !turn;
   if (turn && turn !== turnTold && navigator.vibrate) navigator.vibrate(BUZZ_MS);
   turnTold = turn;
@@ -40,7 +41,7 @@ function draw() {
   const news = tournament && tournamentStrip(tournament, state);
   const won = game && game.winner && !guessBehindOutcome(game) && game.id;
   const placed = won ? game.players.filter(({ place }) => place).sort((a, b) => a.place - b.place) : [];
-  const places = placed.map(({ name, place }) => `${place}. ${name}`).join(" · ");
+  const places = placesText(placed);
   const content = (title, text) => h("span", {}, h("strong", {}, title), " ", text);
   paint(strips, [news, won, places], () => [
     news && h("a", { class: "strip", href: `${document.body.dataset.home}/tournament` }, content(...news)),

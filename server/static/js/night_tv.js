@@ -4,6 +4,7 @@ import { request, table } from "./api.js";
 import { $, h, paint } from "./dom.js";
 import { guessBehindOutcome } from "./game.js";
 import { follow, followTournament, shown, shownTournament } from "./live.js";
+import { placesText } from "./places.js";
 import { feats, fetchRecap } from "./recap.js";
 import { isStandingIn, showRoom } from "./screen_choice.js";
 import { listed, t } from "./texts.js";
@@ -25,7 +26,7 @@ function tournamentLines(tournament, state) {
 
 function draw() {
   if (!shown()) return;
-  const places = recap && [t("places"), recap.places.map(({ name, place }) => `${place}. ${name}`).join(" · ")];
+  const places = recap && [t("places"), placesText(recap.places)];
   const strips = [tournamentLines(shownTournament(), shown()), recap ? [places, ...feats(recap)] : []].filter((lines) => lines.length);
   const line = ([title, text]) => h("span", {}, h("strong", {}, title), " ", text);
   paint($("#strips"), strips, () => strips.map((lines) => h("p", { class: "strip" }, lines.map(line))));

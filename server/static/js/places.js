@@ -15,6 +15,10 @@ export const playerLink = (name) =>
 export const placeList = (standings, view = nameView) =>
   h("ol", { class: "places" }, standings.map(({ name, place }) => h("li", {}, placeBadge(place), view(name))));
 
+export const placesText = (standings) => standings.map(({ name, place }) => `${place}.\u00a0${name}`).join(" · ");
+
+export const byPoints = (players) => [...players].sort((a, b) => b.points - a.points || b.wins - a.wins);
+
 // For a day such as "2026-12-31", which is the same in every time zone.
 export const dayText = (day, format = { dateStyle: "medium" }) => new Date(`${day}T12:00`).toLocaleDateString(language, format);
 

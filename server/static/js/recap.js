@@ -2,8 +2,9 @@
 
 import { read, request } from "./api.js";
 import { open } from "./dialogs.js";
-import { score } from "./dice.js";
+import { score, scoreAs } from "./dice.js";
 import { $, fill, h } from "./dom.js";
+import { KIND_NAMES } from "./figures.js";
 import { momentText } from "./places.js";
 import { listed, t } from "./texts.js";
 
@@ -14,7 +15,8 @@ const pathOf = (id) => `/api/games/${id}/recap`;
 export const fetchRecap = (id) => request("GET", pathOf(id)).catch(() => null);
 
 // Each is a title and its text.
-export function feats({ escape, mexicos, run }) {
+export function feats({ escape, mexicos, run, rules }) {
+  scoreAs(rules);
   return [
     escape && [t("recap.escape"), t("recap.escape.how", { ...escape, score: score(escape.dice), against: score(escape.against) })],
     mexicos && [t("recap.mexicos"), `${listed(mexicos.names)} · ${t("ranking.mexicos", mexicos)}`],
@@ -40,7 +42,7 @@ function draw(canvas, recap) {
   for (let flag = 0; flag < 12; flag++) {
     use(0, ["gold", "pink", "teal"][flag % 3]).fill(new Path2D(`M${90 * flag + 4} 0h82l-41 60z`));
   }
-  use(96, "gold").fillText("Mexico", MARGIN, 190);
+  use(96, "gold").fillText(KIND_NAMES[recap.kind], MARGIN, 190);
   use(38, "quiet").fillText(`${t("table", { name: recap.table })} · ${momentText(recap.started)}`, MARGIN, 256, inner);
   let y = 300;
   for (const { name, place } of recap.places) {

@@ -1,6 +1,6 @@
 // One table at a glance, for the room's TV and the list of tables.
 
-import { hearts, rollView } from "./dice.js";
+import { hearts, rollView, score, scoreAs } from "./dice.js";
 import { classes, h, last } from "./dom.js";
 import { fitted, nameView } from "./names.js";
 import { headline } from "./outcomes.js";
@@ -9,25 +9,26 @@ import { t } from "./texts.js";
 
 const CROWDED_FROM = 6;
 
-function seat(game, { name, lives, points, place }, crowded) {
+function seat(game, { name, lives, points, place }, narrow) {
   const hasPoints = typeof points === "number";
   const out = !game.winner && !hasPoints && !lives && !game.latecomers.includes(name);
   return h("li", { class: classes({ current: game.turn === name, out }) },
     game.winner && placeBadge(place),
     nameView(name),
-    hasPoints ? h("span", { class: "lives" }, String(points)) : !game.winner && lives > 0 && hearts(lives, game.rules.lives, crowded ? 1 : 3),
+    hasPoints ? h("span", { class: "lives" }, String(points)) : !game.winner && lives > 0 && hearts(lives, game.rules.lives, narrow ? 1 : 3),
   );
 }
 
 // `notes` are lines for its foot.
-export function tableCard({ table, game }, notes = []) {
+export function tableCard({ table, game }, notes = [], narrow = false) {
   const players = game ? game.players.filter(({ name }) => !game.gone.includes(name)) : [];
-  const [crowded, roll] = [players.length >= CROWDED_FROM, game && !game.winner && last(game.rolls)];
+  const [crowded, roll] = [players.length >= CROWDED_FROM, game && !game.winner && game.kind === "mexico" && last(game.rolls)];
+  if (game) scoreAs(game.rules);
   if (game && game.winner) players.sort((a, b) => (a.place || players.length) - (b.place || players.length));
   return [
-    h("header", {}, h("h2", { dir: "auto" }, fitted(table)), roll && rollView(roll, { numbered: false })),
+    h("header", {}, h("h2", { dir: "auto" }, fitted(table)), roll && rollView(roll, { numbered: false }), game && game.claim && h("q", {}, score(game.claim.dice))),
     h("p", { class: "headline" }, fitted(game ? headline(game) : t("waiting"))),
-    h("ol", { class: classes({ players: true, crowded }) }, players.map((player) => seat(game, player, crowded))),
+    h("ol", { class: classes({ players: true, crowded }) }, players.map((player) => seat(game, player, crowded || narrow))),
     notes.length > 0 && h("p", { class: "notes" }, fitted(notes.join(" · "))),
   ];
 }

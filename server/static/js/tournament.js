@@ -2,7 +2,7 @@
 
 import { classes, h } from "./dom.js";
 import { nameView } from "./names.js";
-import { placeBadge, placeList, playerLink } from "./places.js";
+import { placeBadge, placeList, placesText, playerLink } from "./places.js";
 import { listed, t } from "./texts.js";
 
 export const titleOf = ({ name }) => name || t("tournament");
@@ -17,9 +17,12 @@ export function stageText({ status, final, stage }) {
 
 export const headingOf = (tournament) => `${titleOf(tournament)} · ${stageText(tournament)}`;
 
+export const winText = ({ winner, standings }) =>
+  standings[1].place === 1 ? placesText(standings.filter(({ place }) => place === 1)) : t("wins", { name: winner });
+
 // What one table needs to know of it.
 export function linesFor(tournament, { table, game }) {
-  if (tournament.winner) return [t("wins", { name: tournament.winner })];
+  if (tournament.winner) return [winText(tournament)];
   const [played, next] = [tournament.groups.find((group) => game && group.game === game.id), nextAt(tournament, table)];
   return [
     played && played.advancing.length > 0 && t("tournament.advancing", { names: listed(played.advancing) }),
@@ -36,10 +39,10 @@ export function podium({ standings }) {
 }
 
 // `tools` gives the host's controls for a group.
-export function groupView(group, tools) {
+function groupView(group, tools, isFinal) {
   const rank = (name) => group.places[name] || group.players.length + 1;
   const seat = (name) => {
-    const [advances, absent] = [group.advancing.includes(name), group.absent.includes(name)];
+    const [advances, absent] = [!isFinal && group.advancing.includes(name), group.absent.includes(name)];
     return h("li", { class: classes({ advances, absent }) },
       group.status === "finished" && placeBadge(group.places[name]),
       nameView(name),
@@ -52,7 +55,7 @@ export function groupView(group, tools) {
       h("span", { class: "quiet" }, t(`group.${group.status}`)),
     ),
     h("ol", { class: "places" }, [...group.players].sort((a, b) => rank(a) - rank(b)).map(seat)),
-    group.tied.length > 0 && h("p", { class: "warning" }, t("tournament.tie", { names: listed(group.tied) })),
+    !isFinal && group.tied.length > 0 && h("p", { class: "warning" }, t("tournament.tie", { names: listed(group.tied) })),
     group.ruled && h("p", { class: "quiet" }, t("tournament.ruled")),
     tools && tools(group),
   );
@@ -61,7 +64,7 @@ export function groupView(group, tools) {
 export function tournamentView(tournament, tools) {
   const placed = tournament.standings.filter(({ place }) => place);
   const stages = [...new Set(tournament.earlier.map(({ stage }) => stage))].reverse();
-  const groups = (list, more) => h("div", { class: "groups" }, list.map((group) => groupView(group, more)));
+  const groups = (list, more) => h("div", { class: "groups" }, list.map((group) => groupView(group, more, list.length === 1)));
   return [
     tournament.winner && podium(tournament),
     groups(tournament.groups, tools),

@@ -79,7 +79,7 @@ def test_the_host_runs_a_tournament_and_the_tables_are_told(box, visit, phone, c
     host.get_by_label("Players, one on each line").fill("Bo\nCy\nDi\nEva")
     tap(host, "Ana")
     host.get_by_label("Most players at a table").select_option("3")
-    host.get_by_label("Lives").select_option("1")
+    host.locator("[name=lives]").select_option("1")
     double_tap(host.locator("#start"), then=host.locator("#heading"))
     assert len(box.get("/api/tournaments")["tournaments"]) == 1
     press(host.get_by_text("Latecomers, no-shows"))

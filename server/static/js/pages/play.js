@@ -12,6 +12,7 @@ import "../links.js";
 import { follow, shown } from "../live.js";
 import { reviseRoll } from "../mending.js";
 import { drawMoves } from "../moves.js";
+import "../night_phone.js";
 import { undoText } from "../outcomes.js";
 import "../photo.js";
 import { keepFresh, load } from "../pictures.js";

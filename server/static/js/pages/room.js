@@ -6,15 +6,16 @@ import { followRoom, followTournament, records, shownTournament } from "../live.
 import { fitAll, fitted, nameView } from "../names.js";
 import { headline } from "../outcomes.js";
 import { load } from "../pictures.js";
-import { placeBadge } from "../places.js";
+import { byPoints, placeBadge, placesText } from "../places.js";
 import { only, showOnlyTable } from "../screen_choice.js";
 import { enter } from "../shell.js";
 import { tableCard } from "../table_card.js";
 import { listed, t } from "../texts.js";
-import { headingOf, linesFor, podium, present } from "../tournament.js";
+import { headingOf, linesFor, podium, present, winText } from "../tournament.js";
 import { keepAwake } from "../wake_lock.js";
 
 const AT_ONCE = 8; // tables; more take turns
+const NARROW_FROM = 7;
 const BEST = 8; // players in the standings
 const [TURN_MS, RESULT_MS, MEXICO_MS, WIN_MS, ADDRESS_MS] = [10000, 30000, 4000, 6000, 60000];
 const cards = new Map();
@@ -34,7 +35,7 @@ function draw() {
   const playing = states.filter(({ table, game }) => game && (!game.winner || justWon.has(table)));
   const pages = Math.ceil(playing.length / AT_ONCE);
   const visible = playing.filter((_, at) => at % pages === turn % pages);
-  const names = visible.map(({ table }) => table);
+  const [names, isNarrow] = [visible.map(({ table }) => table), visible.length >= NARROW_FROM];
   $("#heading").textContent = tournament ? headingOf(tournament) : "";
   $("#room").hidden = !playing.length;
   $("#pause").hidden = playing.length > 0;
@@ -42,7 +43,7 @@ function draw() {
   paint($("#room"), names, () => names.map(cardOf));
   for (const state of visible) {
     const notes = tournament && !tournament.winner ? linesFor(tournament, state) : [];
-    paint($(".face", cardOf(state.table)), [state.version, notes], () => tableCard(state, notes));
+    paint($(".face", cardOf(state.table)), [state.version, notes, isNarrow], () => tableCard(state, notes, isNarrow));
   }
   paint($("#standings"), [tournament, ranking], () => (tournament ? tournamentNews(tournament) : standings()));
   // With one table, its own code is all that anyone needs.
@@ -56,13 +57,13 @@ function standings() {
   const row = (player, at) =>
     h("li", {}, placeBadge(at + 1), nameView(player.name),
       h("span", { class: "quiet" }, `${t("ranking.wins", { count: player.wins })} · ${t("ranking.points", { count: player.points })}`));
-  return [h("h2", {}, t(ranking.tonight ? "ranking.tonight" : "ranking.all")), h("ol", { class: "places" }, ranking.players.slice(0, BEST).map(row))];
+  return [h("h2", {}, t(ranking.tonight ? "ranking.tonight" : "ranking.all")), h("ol", { class: "places" }, byPoints(ranking.players).slice(0, BEST).map(row))];
 }
 
 function tournamentNews(tournament) {
   if (tournament.winner) {
     const others = tournament.standings.filter(({ place }) => place > 3).slice(0, BEST);
-    return [podium(tournament), h("p", {}, others.map(({ name, place }) => `${place}. ${name}`).join(" · "))];
+    return [podium(tournament), h("p", {}, placesText(others))];
   }
   const line = (group) => {
     const key = group.status === "finished" ? "tournament.advancing" : "tournament.next_here";
@@ -122,7 +123,7 @@ async function fetchAddress() {
 
 enter((entered) => {
   lobby = entered;
-  $("#join figcaption").textContent = `${t("scan_to_join")} · ${t("table", { name: mainTable })}`;
+  $("#join figcaption").textContent = `${t("scan_to_join")}\n${t("table", { name: mainTable })}`;
   if (lobby) load([$("#join-code")], `${here}/code.png`);
   draw();
 }, { onlyShows: true });
@@ -133,7 +134,7 @@ followRoom((all, now, before) => {
   draw();
 });
 followTournament((tournament) => {
-  if (tournament && tournament.winner && champion === null) celebrate(headingOf(tournament), t("wins", { name: tournament.winner }));
+  if (tournament && tournament.winner && champion === null) celebrate(headingOf(tournament), winText(tournament));
   champion = tournament ? tournament.winner : undefined;
   draw();
 });

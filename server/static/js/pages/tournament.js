@@ -4,7 +4,7 @@ import { follow, followTournament } from "../live.js";
 import { momentText } from "../places.js";
 import { enter } from "../shell.js";
 import { t } from "../texts.js";
-import { headingOf, titleOf, tournamentView } from "../tournament.js";
+import { headingOf, titleOf, tournamentView, winText } from "../tournament.js";
 
 const wanted = Number(new URLSearchParams(location.search).get("id"));
 let [others, asked] = [[], 0];
@@ -21,7 +21,7 @@ function drawList({ tournaments, more }, kept) {
   const row = (other) =>
     h("li", {},
       h("a", { href: `?id=${other.id}`, dir: "auto" }, `${titleOf(other)} · ${momentText(other.started)}`),
-      other.winner && h("span", { class: "quiet" }, t("wins", { name: other.winner })),
+      other.winner && h("span", { class: "quiet" }, winText(other)),
     );
   paint($("#others"), others, () => others.length > 1 && [h("h2", {}, t("tournaments")), h("ol", { class: "places" }, others.map(row))]);
   $("#more").hidden = !more;

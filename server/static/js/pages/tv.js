@@ -8,6 +8,7 @@ import { $, fill, paint } from "../dom.js";
 import { follow, shown } from "../live.js";
 import { moments } from "../moments.js";
 import { fitAll, fitted } from "../names.js";
+import "../night_tv.js";
 import { unscoredText } from "../outcomes.js";
 import { keepFresh, load } from "../pictures.js";
 import { openQuestions } from "../questions.js";
