@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from mexico.names import identity
 
-FORMAT = 3
+FORMAT = 4
 
 
 def migrate(db: Connection, to: int = FORMAT) -> None:

@@ -31,6 +31,7 @@ class TableRecord:
     renewed: Moment  # when the key was
     after_game: int = 0  # games up to this one were played at a removed table of the same name
     renewals: int = 0  # of its key, by the host
+    lasting: bool = False  # its key outlasts the night, for a printed card
 
 
 def load_all(db: Connection) -> list[TableRecord]:
@@ -62,6 +63,7 @@ def _read(db: Connection, row: Row) -> tuple[TableRecord, bool]:
         Moment(column("renewed_at", Seconds, float)),
         column("after_game", int, int),
         column("renewals", int, int),
+        bool(column("lasting", int, int)),
     )
     return record, bool(faults)
 
@@ -73,8 +75,8 @@ def _settings(stored: str) -> Settings:
 
 def create(db: Connection, table: TableRecord) -> None:
     db.execute(
-        "INSERT INTO tables VALUES"
-        " (:name, :key, :settings, :version, :game, :played, :renewed, :after_game, :renewals)",
+        "INSERT INTO tables VALUES (:name, :key, :settings, :version, :game, :played, :renewed,"
+        " :after_game, :renewals, :lasting)",
         _row(table),
     )
 
@@ -83,7 +85,8 @@ def save(db: Connection, table: TableRecord) -> None:
     """A command that was under way as its table was removed does not bring the table back."""
     db.execute(
         "UPDATE tables SET key = :key, settings = :settings, version = :version, game = :game,"
-        " played_at = :played, renewed_at = :renewed, renewals = :renewals WHERE name = :name",
+        " played_at = :played, renewed_at = :renewed, renewals = :renewals, lasting = :lasting"
+        " WHERE name = :name",
         _row(table),
     )
 

@@ -26,7 +26,9 @@ from . import (
     pages,
     play_routes,
     record_routes,
+    room_routes,
     teaching_routes,
+    tournament_routes,
 )
 from .access import Gate, Role, bearer, role_needed
 from .context import Site
@@ -38,6 +40,8 @@ ROUTES = (
     camera_routes,
     teaching_routes,
     record_routes,
+    room_routes,
+    tournament_routes,
     host_routes,
     data_routes,
     machine_routes,
