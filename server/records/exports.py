@@ -111,11 +111,11 @@ def _rows(record: Json) -> Iterator[Json]:
 
 
 def _events(record: Json) -> Iterator[Json]:
-    """A round's loss is on the loser's last roll. In Mäxchen few rolls are seen, so it has a row."""
+    """A round's loss is on the loser's last roll. In Mäxchen it has a row of its own."""
     rolls = {roll["id"]: roll for roll in record["rolls"]}
     for number, round in enumerate(record["rounds"], 1):
         outcome = round["outcome"] or {"losers": []}
-        losses = {loser: outcome["lives_lost"] for loser in outcome["losers"]}
+        losses = dict.fromkeys(outcome["losers"], outcome.get("lives_lost", 0))
         for claim in round.get("claims", ()):
             yield {**claim, "round": number, "event": "claim"}
         last_of = {turn["player"]: turn["rolls"][-1] for turn in round["turns"]}

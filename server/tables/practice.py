@@ -37,8 +37,9 @@ class Practice:
         self._last_step = 0, 0.0  # and when it was reached
 
     def as_json(self) -> Json | None:
-        drill = self._drill
-        return drill and {**drill.as_json(), "step": drill.step, "running": drill.is_running}
+        if not (drill := self._drill):
+            return None
+        return {**drill.as_json(), "step": drill.step, "running": drill.is_running}
 
     def takes(self, tracker: Tracker, picture: Picture, event: Throw | Push | None) -> bool:
         """Whether this frame was for practice."""

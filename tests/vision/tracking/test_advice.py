@@ -32,8 +32,8 @@ def test_glare_is_named_until_the_camera_has_proved_itself(reader):
 
     film = Film("tests/1", fps=10).wait(1)
     assert status_after(reader, film, lamp) == "glare"
-    for _ in range(3):
-        film.throw(5, 3, spots=[(250, 200), (400, 230)]).wait(0.8).pick_up()
+    for faces in (5, 3), (6, 2), (4, 1):
+        film.throw(*faces, spots=[(250, 200), (400, 230)]).wait(0.8).pick_up().wait(0.5)
     assert status_after(reader, film.wait(0.5), lamp) == "ready"
 
 

@@ -128,4 +128,4 @@ def _detail(plane: Array) -> Array:
 
 def _remapped(plane: Array, places: Array) -> Array:
     pairs = places.view(np.float32).reshape(-1, SPOKES, 2)
-    return np.asarray(cv2.remap(plane, pairs, None, cv2.INTER_LINEAR))  # type: ignore[call-overload]
+    return np.asarray(cv2.remap(plane, pairs, None, cv2.INTER_LINEAR))

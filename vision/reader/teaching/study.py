@@ -93,7 +93,7 @@ class Study:
         known, doubted = np.unique(self.values[trusted > SURE]), self.throws[trusted <= 0.5]
         before, after = [], []
         for throw in np.setdiff1d(self.throws, doubted):
-            ours = np.flatnonzero(self.throws == throw)
+            ours = np.flatnonzero(self.throws == throw).tolist()
             memory = self._memory(np.flatnonzero(self.throws != throw))
             before.append(([self._read(at, None) for at in ours], self.values[ours]))
             after.append(([self._read(at, memory) for at in ours], self.values[ours]))
