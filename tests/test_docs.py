@@ -18,6 +18,11 @@ REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def test_every_command_and_option_is_documented():
     for name, command in command_line.commands.items():
         assert f"mexico {name}" in REFERENCE
@@ -27,7 +32,7 @@ def test_every_command_and_option_is_documented():
 
 def test_every_route_is_documented(tmp_path):
     with Box(tmp_path, KEY) as box:
-        for method, path, _ in box.routes(table="T", roll="ID", game="ID", page="PAGE"):
+        for method, path, _ in box.routes(table="T", game="ID", page="PAGE", chore="PAGE"):
             assert f"`{method} {path}`" in REFERENCE or path.startswith("/static")
 
 
@@ -39,10 +44,11 @@ def test_every_action_rule_setting_and_public_name_is_documented():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(
-        r'(?:\]\(|src=")(?!http|#)([^)#"]+)', page.read_text(encoding="utf-8")
-    ):
-        assert (page.parent / target).exists(), target
+    text = page.read_text(encoding="utf-8")
+    for file, anchor in re.findall(r'(?:\]\(|src=")(?!http)([^)#"]*)#?([^)"]*)', text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_examples_run():
