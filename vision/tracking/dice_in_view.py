@@ -111,8 +111,11 @@ class DiceInView:
         ]
 
     def let_go(self, patches: list[Patch], time: float) -> None:
-        hidden = {patch: self._dice[patch] for patch in patches if patch.hidden}
-        self.missed |= {patch: (time, was) for patch, was in hidden.items() if was[1] > 0.5}
+        """Clearly read dice are looked for a while longer. Anything else is better read anew."""
+        for patch in (patch for patch in patches if patch.hidden):
+            die, chance = self._dice[patch]
+            if chance > 0.5 and not die.doubt:
+                self.missed[patch] = time, (die, chance)
         self.patches = [patch for patch in self.patches if patch not in patches]
 
     def look_for_missed(self, picture: Picture, time: float) -> None:
