@@ -95,9 +95,12 @@ def rename_seat(db: Connection, id: int, who: str, name: str | None) -> None:
 
 
 def sweep(db: Connection) -> None:
-    """Drops the sums of no games, which may hold a name that is gone."""
+    """Drops the sums of no games and of nobody, which may hold a name that is gone."""
     for sums in ("standings", "placings", "rivals"):
         db.execute(f"DELETE FROM {sums} WHERE NOT games")
+    # A game whose kind or day is damaged is taken out of other sums than it was put into.
+    seats = "SELECT 1 FROM seats WHERE identity = standings.identity"
+    db.execute(f"DELETE FROM standings WHERE NOT EXISTS ({seats})")
 
 
 def standings(db: Connection, kind: str, period: Period) -> list[dict[str, Any]]:
