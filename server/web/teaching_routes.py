@@ -85,17 +85,17 @@ def misses() -> Json:
     return {"misses": venue().misses.listed()}
 
 
-@routes.get(f"/misses/<int(max={LARGEST_ID}):id>.zip")
+@routes.get(f"/misses/<int(max={LARGEST_ID}):miss>.zip")
 @needs(Role.HOST)
 @media(gives="application/zip")
-def download(id: int) -> Response:
+def download(miss: int) -> Response:
     """One report."""
-    return Response(venue().misses.load(id), mimetype="application/zip")
+    return Response(venue().misses.load(miss), mimetype="application/zip")
 
 
-@routes.delete(f"/misses/<int(max={LARGEST_ID}):id>")
+@routes.delete(f"/misses/<int(max={LARGEST_ID}):miss>")
 @needs(Role.HOST)
-def delete(id: int) -> Json:
+def delete(miss: int) -> Json:
     """Deletes a report."""
-    venue().misses.delete(id)
+    venue().misses.delete(miss)
     return {}

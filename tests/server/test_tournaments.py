@@ -47,12 +47,12 @@ def play(box, table):
 
 def play_stage(box):
     while groups := [g for g in box.get(ONE)["groups"] if g["status"] != "finished"]:
-        playing = [group for group in groups if group["status"] == "playing"]
-        assert playing
-        for group in playing:
-            play(box, group["table"])
+        for group in groups:
+            if group["status"] == "playing":
+                play(box, group["table"])
         box.wait(1)
         box.wait(CHANGEOVER_S)
+        assert [g for g in box.get(ONE)["groups"] if g["status"] != "finished"] != groups
     return box.get(ONE)
 
 

@@ -99,7 +99,9 @@ def test_bad_files_are_named(content, complaint):
 
 
 def test_a_small_tiff_with_a_huge_tile_is_refused_before_decoding():
-    tiff = saved(PHOTO.resize((16, 12)), "TIFF", tiffinfo={322: 2**14, 323: 2**14})
+    tiff = saved(PHOTO.resize((16, 12)), "TIFF", tiffinfo={65322: 2**14, 65323: 2**14})
+    for tag in (322, 323):  # a tile's width and length, which Pillow will not write
+        tiff = tiff.replace(struct.pack("<H", 65000 + tag), struct.pack("<H", tag), 1)
     with pytest.raises(PictureError, match="too little memory"):
         decode_picture(tiff, thrift=pictures.Thrift(10**6, lambda: 10**9))
 

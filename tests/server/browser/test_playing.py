@@ -141,7 +141,7 @@ def test_regulars_seats_latecomers_and_abandoning(box, phone):
     page.keyboard.press("Enter")
     expect(page.locator("#seating")).to_contain_text("Zé")
     tap(page, "Remove Ana")
-    tap(page, "Leave")
+    tap(page, "Sit out")
     expect(page.locator(".seat .name")).to_have_text(["Eva", "Rui", "Zé"])
 
 

@@ -43,7 +43,8 @@ def test_the_host_manages_tables_rules_players_and_data(box, visit):
     page.get_by_label("New table").fill("Terraço")
     tap(page, "Add")
     card = page.locator("article", has_text="Terraço")
-    card.get_by_text("House rules").click()
+    press(card.get_by_text("Rules", exact=True))
+    press(card.get_by_text("House rules"))
     card.get_by_label("On a tie").select_option("roll_off")
     eventually(lambda: box.get("/api/tables/Terraço")["settings"]["rules"]["tie"] == "roll_off")
     page.locator("[name=player]").select_option("Anna")
@@ -69,7 +70,7 @@ def test_the_host_drags_a_play_area(box, own_camera, visit):
     page.mouse.down()
     page.mouse.move(view["x"] + view["width"] + 5, view["y"] + view["height"] * 3 / 4)
     page.mouse.up()
-    tap(page, "Save")
+    tap(page.locator("#area"), "Save")
     expect(page.locator("#area")).to_be_hidden()
     assert box.state["settings"]["area"] == pytest.approx([0.5, 0.25, 0.5, 0.5], abs=0.01)
 
