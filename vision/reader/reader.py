@@ -44,13 +44,7 @@ class Reader:
         return self.reading(picture, found, quality)
 
     def reading(self, picture: Picture, found: Found, quality: Quality) -> Reading:
-        """A lesson vouches for dice that it knows, and says nothing of one that was never found."""
-        reading = self.weighing.reading(self.recalled(picture, found), quality)
-        if reading.sure and len(reading.dice) < self.lesson.fewest:
-            return replace(
-                reading, doubt=self.weighing.reading(found, quality).doubt and "maybe_more"
-            )
-        return reading
+        return self.weighing.still(self.recalled(picture, found), quality, self.lesson.fewest)
 
     def recalled(self, picture: Picture, found: Found) -> Found:
         return replace(found, findings=self.lesson.applied(picture, found.findings))

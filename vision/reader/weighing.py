@@ -1,8 +1,9 @@
 """From findings to dice, and to the chance that the whole list is right. It sees no pixels."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,6 +62,26 @@ class Weighing:
         doubt = next((die.doubt for die in dice if die.doubt), quality.hindrance or weakest)
         return Reading(tuple(dice), doubt, confidence, upright.likeliest(found.ways))
 
+    def still(self, found: Found, quality: Quality, fewest: int) -> Reading:
+        """A photo's reading, for which a lesson vouches only as far as it can know.
+
+        Faces that the networks cannot read are the lesson's to name, but it knows nothing of a die
+        that was never found; its examples had `fewest` dice or more. On pips it is a second
+        opinion, since the side of a die is as like an example as its top.
+        """
+        reading = self.reading(found, quality)
+        if not (reading.sure and any(each.recall for each in found.findings)):
+            return reading
+        chosen = chosen_dice(self.presences(found.findings, None))
+        if Counter(die.face for die in chosen) != Counter(die.value for die in reading.dice):
+            return replace(reading, doubt="maybe_more") if len(chosen) < fewest else reading
+        unaided = [replace(each, recall=None) for each in found.findings]
+        first = self.reading(replace(found, findings=unaided), quality)
+        agreed = first.confidence if len(first.dice) == len(chosen) else 0.5
+        confidence = min(reading.confidence, _seconded(agreed))
+        doubt = None if confidence >= SURE else first.doubt or "unclear"
+        return replace(reading, doubt=doubt, confidence=confidence)
+
     def die(
         self, found: Finding, presence: float, dice: list[Finding], quality: Quality, ways: Array
     ) -> Die:
@@ -101,12 +122,15 @@ def _face(found: Finding, named: float) -> tuple[int, float, Array]:
         return found.value, named, faces
     mixed = recall.chance * np.eye(len(faces))[recall.value - 1] + (1 - recall.chance) * faces
     if recall.value == found.face:
-        most = belief(log_odds(named, 12) + SECOND_OPINION)
-        return recall.value, max(named, min(recall.chance, most)), mixed
+        return recall.value, max(named, min(recall.chance, _seconded(named))), mixed
     if recall.chance > 0.5:
         return recall.value, recall.chance, mixed
     value = recall.guess if found.is_unknown else found.value
     return value, min(named, 1 - recall.chance), mixed
+
+
+def _seconded(first: float) -> float:
+    return belief(log_odds(first, 12) + SECOND_OPINION)
 
 
 def _is_half_a_die(found: Finding, dice: list[Finding], quality: Quality) -> bool:

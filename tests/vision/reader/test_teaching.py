@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 import cv2
+import numpy as np
 import pytest
 
 from models.training.footage import Film, Look
@@ -89,6 +90,30 @@ def test_a_die_printed_on_the_table_is_no_die_but_one_that_lies_elsewhere_is(pup
     pupil.teach([Example(things(mat, pupil))])
     assert pupil.read(mat).dice == ()
     assert pupil.read(cv2.flip(mat, 1)).roll == 21
+
+
+def test_a_die_is_not_taken_for_a_mark_of_its_outline(pupil):
+    """Such as a token that lay on the table while it was learnt."""
+    picture, _ = table("31")[0]
+    (one,) = (die for die in pupil.read(picture).dice if die.value == 1)
+    pip = np.zeros(picture.shape[:2], np.uint8)
+    cv2.circle(pip, [round(at) for at in one.pips[0]], round(one.box.size / 7), 255, -1)
+    token = cv2.inpaint(picture, pip, 1, cv2.INPAINT_TELEA)
+    pupil.teach([Example((Crop.of(token, one.box),))])
+    assert pupil.read(picture).roll == 31
+
+
+def test_on_pips_a_lesson_is_only_a_second_opinion(pupil, reader):
+    """Examples look like themselves, whether the networks saw their tops or not."""
+    photos = [load_picture(path) for path in sorted(IMAGES.glob("*.jpg"))]
+    readings = []
+    for picture, first in ((picture, reader.read(picture)) for picture in photos):
+        if first.dice and first.doubt == "unclear" and first.confidence < 0.6:
+            crops = tuple(Crop.of(picture, die.box, first.up) for die in first.dice)
+            pupil.teach([Example(crops, tuple(die.value for die in first.dice))] * 3)
+            readings.append((first, pupil.read(picture)))
+    assert any(taught.confidence > first.confidence for first, taught in readings)
+    assert not any(taught.sure for _, taught in readings)
 
 
 def test_examples_are_stored_whole_and_a_bad_file_is_named(tmp_path):
