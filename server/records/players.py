@@ -25,7 +25,9 @@ def regulars(db: Connection, table: str) -> list[str]:
     """Who has played at this table lately, the latest first; then those of the other tables."""
     here = "SELECT id FROM games_at_tables WHERE table_name = :table ORDER BY id DESC LIMIT :most"
     anywhere = (
-        "SELECT id FROM games CROSS JOIN tables ON tables.name = table_name AND id > after_game"
+        # Table by table, so that the games of removed tables are never walked through.
+        "SELECT id FROM tables AS t CROSS JOIN games WHERE id IN"
+        " (SELECT id FROM games_at_tables WHERE table_name = t.name ORDER BY id DESC LIMIT :most)"
         " ORDER BY id DESC LIMIT :most"
     )
     found: dict[str, str] = {}
