@@ -52,6 +52,7 @@ class Rests:
         self._woke_at = -math.inf
         self._before_gap: list[Lying] | None = None
         self._waiting: Rest | None = None
+        self.any_face = False  # whether dice here are known to have faces without pips
         self.is_waking = True
         self.is_held = self.is_rolling = self.is_short = False
 
@@ -71,6 +72,10 @@ class Rests:
             plain = [die for die in rest.dice if die.sighting.doubt is None]
             self._flatness.learn(plain)
             self._tracks.note_footprints(plain)
+            self.any_face |= any(
+                arrived.rolled and die.presence > PLAINLY_A_DIE and not die.has_pips
+                for die, arrived in zip(rest.sightings, rest.arrivals, strict=False)
+            )
             self._waiting, self.is_short, self.is_held = None, False, False
         return rest
 
@@ -156,7 +161,7 @@ class Rests:
         self, time: float, new: list[Track], rolled: list[Track]
     ) -> tuple[Rest | None, float]:
         """Fewer dice rolled than a throw has: the others were handled, kept, or not found."""
-        vouching = [die for die in new if die in rolled or _is_plain(die)]
+        vouching = [die for die in new if die in rolled or self._is_plain(die)]
         if not vouching:
             return None, 0
         new.sort(key=lambda die: (-round(die.since), -die.sighting.presence))
@@ -176,8 +181,11 @@ class Rests:
         return self._made(time, dice), AT_REST_S if is_whole or not rolled else FOR_THE_OTHER_S
 
     def _are_dice_here(self, new: list[Track]) -> bool:
-        """Until pip dice have lain here, a face without pips could be any print or token."""
-        return bool(self._flatness.experience) or any(map(_is_plain, new))
+        """Until dice have been thrown here, a face without pips could be any print or token."""
+        return bool(self._flatness.experience) or any(map(self._is_plain, new))
+
+    def _is_plain(self, die: Track) -> bool:
+        return (die.sighting.has_pips or self.any_face) and die.sighting.presence > PLAINLY_A_DIE
 
     def _unread(self, time: float) -> Rest | None:
         """The dice of the last throw have gone, and as many things have rolled in."""
@@ -212,9 +220,5 @@ class Rests:
             before=tuple(self._books.played),
             askew=tuple(map(self._flatness.askew, dice)),
             experience=self._flatness.experience,
-            extra=any(map(_is_plain, others)),
+            extra=any(map(self._is_plain, others)),
         )
-
-
-def _is_plain(die: Track) -> bool:
-    return die.sighting.has_pips and die.sighting.presence > PLAINLY_A_DIE

@@ -21,6 +21,7 @@ def film_examples(
     """`rolls` has the faces of each throw. Raises `LessonError` if the film shows more or fewer."""
     tracker, throws, marks = Tracker(reader), list[Throw](), tuple[Crop, ...]()
     tracker.cup = True
+    tracker.expect_any_face()
     for frame in frames:
         if isinstance(throw := tracker.feed(frame), Throw) and not throw.void:
             marks = marks if throws else things(frame.picture, reader)

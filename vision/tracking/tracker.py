@@ -40,6 +40,10 @@ class Tracker:
         """Says that frames were lost, or that the next ones may come from another camera."""
         self._observer.interrupt()
 
+    def expect_any_face(self) -> None:
+        """Says that the dice may have no pips. Otherwise it waits to see such a face roll."""
+        self._rests.any_face = True
+
     def reset(self) -> None:
         """Forgets the table, so that the dice in the next frame are no throw."""
         self._observer, self._rests = Observer(self._reader), Rests(self._count)

@@ -99,6 +99,13 @@ def test_a_crest_is_asked_about_with_the_face_that_was_read(watch, film):
     assert watch.reports[0].seen == (4,)
 
 
+def test_once_numerals_have_rolled_they_are_asked_about_however_they_come(watch, film):
+    footage = film(Look(numerals=True)).throw(5, 4).wait(1).pick_up()
+    footage.throw(6, 3, release="hand").wait(1.3).pick_up().set_down(4, 2).wait(1.5)
+    assert len(watch(footage)) == 3
+    assert not any(report.sure for report in watch.reports)
+
+
 def test_a_new_third_die_is_unsure_and_then_a_spare(watch, film):
     footage = film().throw(4, 4, 4).wait(1.5).pick_up().throw(6, 1).wait(1)
     assert watch(footage) == ["44 extra_die", "61"]
