@@ -166,7 +166,7 @@ def cost(work: Path, material: Path) -> None:
         reader.teach([example for each in table.shown[:taught] for example in each.examples()])
         seconds, pictures = time.process_time() - began, [x.picture for x in table.shown[-10:]]
         ours, theirs = yardstick.least_cpu_s(
-            *(lambda r=r, p=pictures: [*map(r.read, p)] for r in (reader, plain))
+            *(lambda r=r, p=pictures: [*map(r.read, p)] for r in (reader, plain)), rounds=9
         )
         figures = {"teaching_s": round(seconds, 2), "reading_ratio": round(ours / theirs, 3)}
         click.echo(json.dumps({"of": table.name, "taught": taught, **figures}))

@@ -37,6 +37,12 @@ class Finding:
     def with_view(self, view: View) -> "Finding":
         return replace(self, views=(*self.views, view))
 
+    def with_recall(self, recall: Recall | None) -> "Finding":
+        """It keeps what has been worked out, since nothing cached depends on the recall."""
+        found = replace(self, recall=recall)
+        vars(found).update(vars(self), recall=recall)
+        return found
+
     @cached_property
     def box(self) -> Box:
         """A view's box counts as far as it saw a die."""

@@ -46,9 +46,11 @@ class Weighing:
         return kept
 
     def reading(self, found: Found, quality: Quality, die_px: float | None = None) -> Reading:
-        presences = self.presences(found.findings, die_px)
+        return self._listed(self.presences(found.findings, die_px), quality, found.ways)
+
+    def _listed(self, presences: dict[Finding, float], quality: Quality, ways: Array) -> Reading:
         chosen = chosen_dice(presences)
-        dice = [self.die(each, presences[each], chosen, quality, found.ways) for each in chosen]
+        dice = [self.die(each, presences[each], chosen, quality, ways) for each in chosen]
         dice.sort(key=lambda die: die.box.x)
         chances = {
             "unclear": math.prod(die.confidence for die in dice),
@@ -60,7 +62,7 @@ class Weighing:
         if any(_is_half_a_die(other, chosen, quality) for other in presences.keys() - chosen):
             weakest = "maybe_more"
         doubt = next((die.doubt for die in dice if die.doubt), quality.hindrance or weakest)
-        return Reading(tuple(dice), doubt, confidence, upright.likeliest(found.ways))
+        return Reading(tuple(dice), doubt, confidence, upright.likeliest(ways))
 
     def still(self, found: Found, quality: Quality, fewest: int) -> Reading:
         """A photo's reading, for which a lesson vouches only as far as it can know.
@@ -69,13 +71,14 @@ class Weighing:
         that was never found; its examples had `fewest` dice or more. On pips it is a second
         opinion, since the side of a die is as like an example as its top.
         """
-        reading = self.reading(found, quality)
+        presences = self.presences(found.findings, None)
+        reading = self._listed(presences, quality, found.ways)
         if not (reading.sure and any(each.recall for each in found.findings)):
             return reading
-        chosen = chosen_dice(self.presences(found.findings, None))
+        chosen = chosen_dice(presences)
         if Counter(die.face for die in chosen) != Counter(die.value for die in reading.dice):
             return replace(reading, doubt="maybe_more") if len(chosen) < fewest else reading
-        unaided = [replace(each, recall=None) for each in found.findings]
+        unaided = [each.with_recall(None) for each in found.findings]
         first = self.reading(replace(found, findings=unaided), quality)
         agreed = first.confidence if len(first.dice) == len(chosen) else 0.5
         confidence = min(reading.confidence, _seconded(agreed))

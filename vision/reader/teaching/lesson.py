@@ -1,7 +1,7 @@
 """A table's examples, made ready for reading with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...odds import Weights
 from ...reading import Box, Picture
@@ -31,9 +31,7 @@ class Lesson:
             return found
         gallery, memory = self.dice
         thing = Appearance.of(picture, found, box, box.size / max(picture.shape[:2]))
-        return replace(
-            found, recall=memory.recall(self.weights, gallery.compare(thing), thing.faces)
-        )
+        return found.with_recall(memory.recall(self.weights, gallery.compare(thing), thing.faces))
 
 
 UNTAUGHT = Lesson({}, Ground(()), None)

@@ -120,9 +120,7 @@ class Study:
         found = self._findings[at]
         if memory:
             compared = {name: rows[at, memory.kept] for name, rows in self.compared.items()}
-            found = replace(
-                found, recall=memory.recall(self._weighing.weights, compared, found.faces)
-            )
+            found = found.with_recall(memory.recall(self._weighing.weights, compared, found.faces))
         quality, ways = Quality((CROP_PX, CROP_PX), 255), upright.settled(0)
         return self._weighing.die(found, 1, [found], quality, ways)
 
