@@ -85,11 +85,11 @@ def test_the_host_runs_a_tournament_and_the_tables_are_told(box, visit, phone, c
     press(host.get_by_text("Latecomers, no-shows"))
     host.get_by_label("A latecomer's name").fill("Ivo")
     tap(host, "Add")
-    expect(player.locator(".strip")).to_contain_text(re.compile("Next here: .*Ivo"))
+    expect(player.locator("a.strip")).to_contain_text(re.compile("Next here: .*Ivo"))
     rolls = play(box, "main")["rolls"]
     play_stage(box)
     tap(host, "Start the next stage")
-    expect(player.locator(".strip")).to_contain_text("Final")
+    expect(player.locator("a.strip")).to_contain_text("Final")
     box.act("correct", roll=rolls[-2]["id"], dice=[3, 1])
     expect(host.locator(".dispute")).to_contain_text(f"gone through: {rolls[-1]['player']}")
     check(host)
