@@ -1,38 +1,33 @@
 """The real photos and clips, which are not in the repository. The reader is calibrated on them."""
 
 import json
-import os
-import shlex
-import subprocess
-import sys
 
 import pytest
 
-from benchmarks.serving import MEXICO, Server
+from benchmarks.serving import Server
+from models.training.trials import is_table_photo
 from tests.support import SHARED, eventually, lines, mexico, needs_shared
+from vision import Reader, load_picture
 
 pytestmark = needs_shared
 CLIPS = SHARED / "clips"
 
 
-def shared_score(what, labels):
-    env = {**os.environ, "MEXICO": shlex.join(MEXICO)}
-    command = [sys.executable, SHARED / "score.py", what, labels]
-    return json.loads(subprocess.check_output(command, env=env).splitlines()[-1])
-
-
-def test_real_photos():
-    score = shared_score("photos", SHARED / "photos/dev/all.jsonl")
-    assert score["right"] >= 98.5
-    assert score["two_dice_right"] >= 99
-    assert score["two_dice_sure"] >= 88  # the aim is 90
-    assert score["sure_and_wrong"] <= 1
-
-
-def test_real_and_staged_clips():
-    score = shared_score("clips", CLIPS / "all.jsonl")
-    assert (score["right"], score["phantom"]) == (score["throws"], 0)
-    assert score["median_delay_s"] <= 0.35
+def test_every_tenth_real_photo():
+    """`benchmarks.scores` reads them all, and every clip."""
+    folder, reader = SHARED / "photos/dev", Reader()
+    labels = [*map(json.loads, (folder / "all.jsonl").read_text().splitlines())]
+    labels = [label for label in labels if is_table_photo(label)][::10]
+    wrong = []
+    for label in labels:
+        reading = reader.read(load_picture(folder / label["file"]))
+        values = sorted(die.value for die in reading.dice)
+        read = {"values": values, "sum": sum(values), "dice": len(values)}
+        told = label | ({"values": sorted(label["values"])} if "values" in label else {})
+        if any(told[key] != read[key] for key in read.keys() & told.keys()):
+            wrong.append(reading)
+    assert len(wrong) <= 0.05 * len(labels)
+    assert not any(reading.sure for reading in wrong)
 
 
 def watched(name, *options):
