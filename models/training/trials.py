@@ -54,13 +54,17 @@ class Trial:
         return dice_in(self.label)
 
     def is_right(self, values: list[int]) -> bool:
-        if "values" in self.label:
-            return sorted(values) == sorted(self.label["values"])
-        return (sum(values), len(values)) == (self.label["sum"], self.count)
+        return fits_label(values, self.label)
 
 
 def dice_in(label: dict[str, Any]) -> int:
     return int(label.get("dice", len(label.get("values", ()))))
+
+
+def fits_label(values: list[int], label: dict[str, Any]) -> bool:
+    if "values" in label:
+        return sorted(values) == sorted(label["values"])
+    return (sum(values), len(values)) == (label["sum"], dice_in(label))
 
 
 def is_table_photo(label: dict[str, Any]) -> bool:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchmarks.serving import Server
-from models.training.trials import is_table_photo
+from models.training.trials import fits_label, is_table_photo
 from tests.support import SHARED, eventually, lines, mexico, needs_shared
 from vision import Reader, load_picture
 
@@ -21,10 +21,7 @@ def test_every_tenth_real_photo():
     wrong = []
     for label in labels:
         reading = reader.read(load_picture(folder / label["file"]))
-        values = sorted(die.value for die in reading.dice)
-        read = {"values": values, "sum": sum(values), "dice": len(values)}
-        told = label | ({"values": sorted(label["values"])} if "values" in label else {})
-        if any(told[key] != read[key] for key in read.keys() & told.keys()):
+        if not fits_label([die.value for die in reading.dice], label):
             wrong.append(reading)
     assert len(wrong) <= 0.05 * len(labels)
     assert not any(reading.sure for reading in wrong)
